@@ -1,0 +1,1 @@
+"""Adapters: convert a host library's graph, call the core, convert the result back."""

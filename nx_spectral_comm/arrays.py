@@ -1,0 +1,101 @@
+"""Array types, and the operations on label arrays that every layer needs."""
+
+from collections.abc import Iterator
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
+
+from nx_spectral_comm.runtime.compiler import kernel
+
+Floats = NDArray[Any]
+Ints = NDArray[Any]
+Bools = NDArray[np.bool_]
+Labels = NDArray[np.int32]
+Rng = np.random.Generator
+
+
+def singletons(size: int) -> Labels:
+    return np.arange(size, dtype=np.int32)
+
+
+def one_group(size: int) -> Labels:
+    return np.zeros(size, np.int32)
+
+
+def group_count(labels: Labels) -> int:
+    """The number of groups, for labels that have no gaps."""
+    return int(labels[labels.argmax()]) + 1 if len(labels) else 0
+
+
+@kernel
+def compact(labels: Labels) -> Labels:
+    """Number the groups 0, 1, ... in order of first appearance."""
+    largest = 0
+    for label in labels:
+        largest = max(largest, label)
+    renamed = np.full(largest + 1, -1, np.int32)
+    result = np.empty(len(labels), np.int32)
+    count = 0
+    for node, label in enumerate(labels):
+        if renamed[label] < 0:
+            renamed[label] = count
+            count += 1
+        result[node] = renamed[label]
+    return result
+
+
+@kernel
+def sort_by_group(labels: Labels, count: int) -> tuple[Ints, Ints]:
+    """Return `order, starts`: group g is `order[starts[g]:starts[g + 1]]`."""
+    starts = np.zeros(count + 2, np.int64)
+    for label in labels:
+        starts[label + 2] += 1
+    for group in range(count):
+        starts[group + 2] += starts[group + 1]
+    order = np.empty(len(labels), np.int32)
+    for node, label in enumerate(labels):
+        order[starts[label + 1]] = node
+        starts[label + 1] += 1
+    return order, starts[:-1]
+
+
+def groups(labels: Labels) -> Iterator[Ints]:
+    """The members of each group, in label order."""
+    order, starts = sort_by_group(labels, group_count(labels))
+    bounds = starts.tolist()
+    return (order[bounds[g] : bounds[g + 1]] for g in range(len(bounds) - 1))
+
+
+def by_falling_size(labels: Ints) -> Labels:
+    """Number the groups from the largest down, earliest first among equals. -1 stays."""
+    assigned = labels >= 0
+    dense = compact(labels[assigned].astype(np.int32, copy=False))
+    rank = (-np.bincount(dense)).argsort(kind="stable").argsort()
+    result = np.full(len(labels), -1, np.int32)
+    result[assigned] = rank[dense]
+    return result
+
+
+def with_k_groups(labels: Labels, k: int, firmness: Floats) -> Labels:
+    """Bring fewer than `k` groups up to `k`, by setting the least firm nodes on their own."""
+    labels = compact(labels)
+    count = group_count(labels)
+    if count < k:
+        firmest_first = np.argsort(-firmness, kind="stable")
+        anchors = np.unique(labels[firmest_first], return_index=True)[1]
+        labels[np.delete(firmest_first, anchors)[count - k :]] = np.arange(count, k)
+    return labels
+
+
+def indicator(labels: Labels, k: int) -> Floats:
+    """The n x k matrix with a one in each node's group."""
+    matrix = np.zeros((len(labels), k), np.float32)
+    matrix[np.arange(len(labels)), labels] = 1
+    return matrix
+
+
+def ratio(numerator: Floats, denominator: Floats) -> Floats:
+    """Elementwise quotient, 0 where the denominator is 0."""
+    quotient: Floats = numerator / np.where(denominator == 0, np.inf, denominator)
+    return quotient

@@ -1,0 +1,1 @@
+"""The modularity engine: one quality function and the moves that improve it."""

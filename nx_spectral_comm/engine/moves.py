@@ -1,0 +1,232 @@
+"""The compiled steps of multilevel search: move nodes, refine groups, contract them."""
+
+import numpy as np
+
+from nx_spectral_comm.arrays import Floats, Ints, Labels
+from nx_spectral_comm.engine.network import Network
+from nx_spectral_comm.runtime.compiler import ONE_IF, inlined, kernel
+from nx_spectral_comm.runtime.compiler import unsigned as _u
+
+#: A move must gain more than this share of the weights involved. That is above their round-off
+#: in single precision, so every move truly gains and the search cannot cycle.
+_SLACK = 2e-7
+_RUN = 16
+
+
+@inlined
+def _expected(mass: Floats, node: int, totals: Floats, group: int) -> float:
+    i, g = _u(node), _u(group)
+    return float(mass[i, 0] * totals[g, 1] + mass[i, 1] * totals[g, 0])
+
+
+@inlined
+def _add(totals: Floats, group: int, mass: Floats, node: int, sign: float) -> None:
+    totals[_u(group), 0] += sign * mass[_u(node), 0]
+    totals[_u(group), 1] += sign * mass[_u(node), 1]
+
+
+@inlined
+def _tally(links: Floats, touched: Ints, count: int, group: int, weight: float) -> int:
+    """Add to the weight towards `group`, and list the group if it is new. It has no branch."""
+    touched[_u(count)] = group
+    count += links[_u(group)] == 0
+    links[_u(group)] += weight
+    return count
+
+
+@inlined
+def _own_and_all(network: Network, labels: Labels, node: int) -> tuple[float, float]:
+    """A node's weight to its own group, and to all groups."""
+    indptr, indices, weights = network.matrix
+    own, to_own, to_all = labels[_u(node)], 0.0, 0.0
+    for entry in range(_u(indptr[_u(node)]), _u(indptr[_u(node + 1)])):
+        weight = np.float64(weights[entry])
+        to_own += weight * ONE_IF[_u(labels[_u(indices[entry])] == own)]
+        to_all += weight
+    return to_own, to_all
+
+
+@kernel
+def visiting_order(size: int, seed: int) -> Ints:
+    """A random order. Large graphs are shuffled in runs of nodes, which is kind to the cache."""
+    run = _RUN if size > 20_000 else 1
+    starts = np.empty((size + run - 1) // run, np.int32)
+    state = seed % 2147483646 + 1
+    for index in range(len(starts)):
+        state = state * 48271 % 2147483647
+        other = state * (index + 1) >> 31
+        starts[index] = starts[other]
+        starts[other] = index * run
+    order = np.empty(size, np.int32)
+    end = 0
+    for start in starts:
+        for step in range(run):
+            node = start + (step ^ (seed % run))
+            if node < size:
+                order[end] = node
+                end += 1
+    return order
+
+
+@kernel
+def move_nodes(network: Network, labels: Labels, order: Ints, keep_count: bool) -> float:
+    """Move nodes to their best group until none wants to, and return the gain.
+
+    Nodes are visited in `order`, and again when a neighbour moves. With `keep_count`, no group
+    is founded or emptied. `labels` changes in place.
+    """
+    (indptr, indices, weights), mass = network
+    size = len(labels)
+    totals, members = np.zeros((size, 2)), np.zeros(size, np.int32)
+    queue, queued = np.empty(size + 1, np.int32), np.zeros(size, np.bool_)
+    for node in range(size):
+        _add(totals, labels[node], mass, node, 1.0)
+        members[labels[node]] += 1
+    for tail, node in enumerate(order):
+        queue[tail], queued[node] = node, True
+    vacant, vacancies = np.empty(size + 1, np.int32), 0
+    for group in range(size):
+        vacant[vacancies] = group
+        vacancies += members[group] == 0
+
+    links, touched = np.zeros(size), np.empty(size + 1, np.int32)
+    head, tail, gained = 0, len(order), 0.0
+    while head != tail:
+        node = queue[head]
+        head = 0 if head == size else head + 1
+        queued[node] = False
+        own = labels[node]
+        if keep_count and members[own] == 1:
+            continue
+        if members[own] > 4:  # Most such nodes are settled, which is quicker to see than to tally.
+            to_own, to_all = _own_and_all(network, labels, node)
+            to_itself = 2 * mass[node, 0] * mass[node, 1]
+            if to_own - _expected(mass, node, totals, own) + to_itself >= to_all - to_own:
+                continue
+        entries, count = range(_u(indptr[node]), _u(indptr[node + 1])), 0
+        for entry in entries:
+            count = _tally(links, touched, count, labels[_u(indices[entry])], weights[entry])
+
+        _add(totals, own, mass, node, -1.0)
+        staying = links[own] - _expected(mass, node, totals, own)
+        best, best_gain, involved = own, staying, 1e-6 * abs(staying)
+        for slot in range(count):
+            group = touched[slot]
+            gain = links[_u(group)] - _expected(mass, node, totals, group)
+            involved += links[_u(group)]
+            links[_u(group)] = 0
+            if gain > best_gain:
+                best, best_gain = group, gain
+        if best_gain < 0 and members[own] > 1 and not keep_count:
+            best, best_gain = vacant[vacancies - 1], 0.0
+        if best_gain - staying <= _SLACK * involved:
+            best = own
+        _add(totals, best, mass, node, 1.0)
+        if best == own:
+            continue
+
+        gained += best_gain - staying
+        labels[node] = best
+        vacancies -= members[best] == 0
+        members[best] += 1
+        members[own] -= 1
+        if members[own] == 0:
+            vacant[vacancies] = own
+            vacancies += 1
+        for entry in entries:
+            other = _u(indices[entry])
+            wakes = (labels[other] != best) & (not queued[other])
+            queue[_u(tail)] = other
+            queued[other] |= wakes
+            tail += wakes
+            tail = 0 if tail > size else tail
+    return gained
+
+
+@kernel
+def refine_groups(network: Network, labels: Labels, order: Ints, noise: Floats) -> Labels:
+    """Leiden's refinement: grow well-connected parts within each group, from single nodes.
+
+    The values in `noise`, if any, are added to the gains in turn.
+    """
+    (indptr, indices, weights), mass = network
+    size = len(labels)
+    parts, grown = np.empty(size, np.int32), np.zeros(size, np.bool_)
+    totals, group_totals = np.zeros((size, 2)), np.zeros((size, 2))
+    for node in range(size):
+        parts[node] = node
+        _add(totals, node, mass, node, 1.0)
+        _add(group_totals, labels[node], mass, node, 1.0)
+    outward = np.zeros(size)  # From a part to the rest of its group; 0 until it is needed.
+    links, touched = np.zeros(size), np.empty(size + 1, np.int32)
+    draws = 0
+    for node in order:
+        if grown[node]:
+            continue
+        group, count = labels[node], 0
+        for entry in range(_u(indptr[node]), _u(indptr[node + 1])):
+            count = _tally(links, touched, count, parts[_u(indices[entry])], weights[entry])
+        best, best_gain, best_link, to_group = node, -np.inf, 0.0, 0.0
+        for slot in range(count):
+            part = touched[slot]
+            link, links[_u(part)] = links[_u(part)], 0
+            if labels[_u(part)] != group:
+                continue
+            to_group += link
+            gain = link - _expected(mass, node, totals, part)
+            if gain < 0:
+                continue
+            if len(noise):
+                gain += noise[draws % len(noise)]
+                draws += 1
+            if gain > best_gain:
+                best, best_gain, best_link = part, gain, link
+        outward[node] = to_group
+        if best == node or not _is_well_connected(totals, node, group_totals, group, to_group):
+            continue
+        if outward[best] == 0:
+            outward[best] = _own_and_all(network, labels, best)[0]
+        if _is_well_connected(totals, best, group_totals, group, outward[best]):
+            parts[node], grown[best] = best, True
+            outward[best] += to_group - 2 * best_link
+            _add(totals, best, mass, node, 1.0)
+    return parts
+
+
+@inlined
+def _is_well_connected(
+    totals: Floats, part: int, group_totals: Floats, group: int, outward: float
+) -> bool:
+    """Whether a part has at least the expected weight to the rest of its group."""
+    own = 2 * totals[_u(part), 0] * totals[_u(part), 1]
+    return bool(outward >= _expected(totals, part, group_totals, group) - own)
+
+
+@kernel
+def contract_groups(
+    network: Network, labels: Labels, order: Ints, starts: Ints
+) -> tuple[Ints, Ints, Floats, Floats]:
+    """The CSR arrays and masses of the groups, whose members `order` and `starts` list."""
+    (indptr, indices, weights), mass = network
+    count = len(starts) - 1
+    bounds, totals = np.zeros(count + 1, np.int64), np.zeros((count, 2))
+    room = min(len(indices), count * count) + 1
+    columns, sums = np.empty(room, np.int32), np.empty(room, np.float32)
+    links, touched = np.zeros(count), np.empty(count + 1, np.int32)
+    end = 0
+    for row in range(count):
+        found = 0
+        for position in range(starts[row], starts[row + 1]):
+            node = order[position]
+            _add(totals, row, mass, node, 1.0)
+            for entry in range(_u(indptr[node]), _u(indptr[node + 1])):
+                group = labels[_u(indices[entry])]
+                if group != row:
+                    found = _tally(links, touched, found, group, weights[entry])
+        for slot in range(found):
+            group = _u(touched[slot])
+            columns[_u(end + slot)], sums[_u(end + slot)] = group, links[group]
+            links[group] = 0
+        end += found
+        bounds[row + 1] = end
+    return bounds, columns[:end], sums[:end], totals

@@ -1,0 +1,1 @@
+"""The validated sparse graph, and the ways to make one."""

@@ -1,0 +1,1 @@
+"""Topological overlap, linkage and tree cuts."""

@@ -1,0 +1,1 @@
+"""The public methods, one paper a file."""

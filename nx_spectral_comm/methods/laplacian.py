@@ -1,0 +1,94 @@
+"""Clustering with the eigenvectors of a graph Laplacian."""
+
+from typing import Any, Literal
+
+import numpy as np
+
+from nx_spectral_comm.arrays import Rng
+from nx_spectral_comm.graphs.matrix import Matrix
+from nx_spectral_comm.options import Seed, check_choice, check_integer
+from nx_spectral_comm.results.partition import GIVEN, SpectralPartition
+from nx_spectral_comm.spectral.assignment import k_means, unit_rows
+from nx_spectral_comm.spectral.components import Grouping, cluster, undivided
+from nx_spectral_comm.spectral.eigensolver import Accuracy, leading_eigenpairs
+from nx_spectral_comm.spectral.hessian import Hessian
+from nx_spectral_comm.spectral.operators import Operator, inverse_root, negative_laplacian, normalised_adjacency
+
+Cut = Literal["regularized", "normalized", "symmetric", "ratio"]
+_FOR_GAPS = Accuracy(0.1, least_gap=0.03)
+
+
+def laplacian(
+    G: Any,
+    k: int | None = None,
+    *,
+    cut: Cut = "regularized",
+    weight: Any = "weight",
+    effort: int = 1,
+    seed: Seed = 0,
+) -> SpectralPartition:
+    """Cluster the lowest eigenvectors of a Laplacian by k-means.
+
+    Parameters
+    ----------
+    G
+        Any undirected graph that `as_graph` takes. Self-loops are ignored.
+    k
+        Exactly this many communities. None takes the widest gap in the spectrum; or 1, if the
+        Bethe Hessian sees nothing above noise.
+    cut
+        ``"regularized"`` adds the mean degree to every degree, so that dangling trees do not
+        take the groups (Qin and Rohe 2013). ``"symmetric"`` adds nothing (Ng, Jordan and Weiss
+        2002). ``"normalized"`` solves L x = lambda D x (Shi and Malik 2000). ``"ratio"`` uses
+        L = D - A.
+    effort
+        Multiplies the restarts of k-means, whose first start is a pivoted QR.
+    weight, seed
+        As in `leading_eigenvector`.
+
+    Returns
+    -------
+    SpectralPartition
+        `eigenvalues` are the Laplacian's, ascending. `strength` is the k-means margin.
+
+    Examples
+    --------
+    >>> nsc.laplacian(nx.ring_of_cliques(4, 8)).k
+    4
+    """
+    check_choice("cut", cut, ("regularized", "normalized", "symmetric", "ratio"))
+    check_integer("effort", effort)
+
+    def solve(matrix: Matrix, k: int | None, rng: Rng) -> Grouping:
+        operator, reason, guess = _operator(matrix, cut), GIVEN, None
+        top = 0.0 if cut == "ratio" else 1.0
+        facts: dict[str, Any] = {}
+        if k is None:
+            signals = Hessian(matrix).negative_part(None, rng, _FOR_GAPS).wanted
+            if signals < 2:
+                return undivided(matrix.size, "no eigenvalue stands above noise")
+            window = max(signals, min(8, matrix.size // 4)) + 1
+            survey = leading_eigenpairs(operator, window, rng, _FOR_GAPS)
+            values, guess = top - survey.values, survey.all_vectors
+            k = 2 + int(np.diff(values[1:]).argmax())
+            reason = f"the widest eigengap follows eigenvalue {k}"
+            facts = {"eigenvalues": values, "threshold": float(values[k - 1 : k + 1].mean())}
+        spectrum = leading_eigenpairs(operator, k, rng, guess=guess)
+        if cut == "normalized":
+            points = spectrum.vectors * inverse_root(matrix.row_sums())[:, None]
+        else:
+            points = spectrum.vectors if cut == "ratio" else unit_rows(spectrum.vectors)
+        labels, margins = k_means(points, k, rng, 2 * effort)
+        facts = {"eigenvalues": top - spectrum.values} | facts
+        return Grouping(labels, margins, reason, spectrum.converged, facts)
+
+    return cluster(G, k, weight, seed, "laplacian", solve, scaled=cut == "ratio")
+
+
+def _operator(matrix: Matrix, cut: Cut) -> Operator:
+    if cut == "ratio":
+        return negative_laplacian(matrix)
+    degrees = matrix.row_sums()
+    regulariser = degrees.mean() if cut == "regularized" else 0.0
+    ceiling = degrees.max() / (degrees.max() + regulariser)
+    return normalised_adjacency(matrix, degrees + regulariser)._replace(ceiling=ceiling + 2e-7)

@@ -1,0 +1,101 @@
+"""The Louvain and Leiden methods."""
+
+from collections.abc import Iterator
+from typing import Any
+
+from nx_spectral_comm.arrays import Labels, Rng, singletons
+from nx_spectral_comm.engine.multilevel import connected, leiden_levels, leiden_pass, louvain_levels
+from nx_spectral_comm.engine.network import Network, modularity_network, potts_network
+from nx_spectral_comm.engine.search import improve
+from nx_spectral_comm.graphs.convert import as_graph
+from nx_spectral_comm.graphs.graph import Graph
+from nx_spectral_comm.options import Seed, check_integer
+from nx_spectral_comm.results.partition import Partition
+from nx_spectral_comm.runtime.threads import each
+
+_LEIDEN_ITERATIONS = 2
+_REASON = "no move or merger raises modularity"
+
+
+def louvain(
+    G: Any, *, weight: Any = "weight", resolution: float = 1, effort: int = 1, seed: Seed = 0
+) -> Partition:
+    """Maximise modularity by the Louvain method (Blondel et al. 2008).
+
+    Directed graphs use the directed modularity. `effort` runs are made, and the best is kept.
+    The other options are those of `leading_eigenvector`.
+
+    Examples
+    --------
+    >>> nsc.louvain(nx.ring_of_cliques(5, 6)).k
+    5
+    """
+    graph = as_graph(G, weight=weight)
+    check_integer("effort", effort)
+    network = modularity_network(graph, "louvain", resolution)
+
+    def run(rng: Rng) -> Labels:
+        *_, (labels, _gain) = louvain_levels(network, rng)
+        return labels
+
+    rng = graph.rng(seed)
+    if effort == 1:
+        labels = run(rng)
+    else:
+        labels = max(each(run, rng.spawn(effort), effort * network.work), key=network.quality)
+    return Partition.from_labels(graph, labels, resolution=resolution, method="louvain", reason=_REASON)
+
+
+def leiden(
+    G: Any, *, weight: Any = "weight", resolution: float = 1, effort: int = 1, seed: Seed = 0
+) -> Partition:
+    """Maximise modularity by two iterations of the Leiden method (Traag et al. 2019).
+
+    Every community is connected. Directed graphs use the directed modularity. An `effort` above
+    1 crosses the result with further runs. The other options are those of `leading_eigenvector`.
+
+    Examples
+    --------
+    >>> nsc.leiden(nx.ring_of_cliques(5, 6)).k
+    5
+    """
+    graph = as_graph(G, weight=weight)
+    check_integer("effort", effort)
+    network, rng = modularity_network(graph, "leiden", resolution), graph.rng(seed)
+    labels = singletons(len(graph))
+    for _ in range(_LEIDEN_ITERATIONS):
+        labels = leiden_pass(network, labels, rng)
+    labels = improve(network, labels, rng, effort - 1)
+    return Partition.from_labels(graph, labels, resolution=resolution, method="leiden", reason=_REASON)
+
+
+def louvain_stages(graph: Graph, resolution: float, threshold: float, rng: Rng) -> Iterator[Labels]:
+    """Louvain's partition level by level, until a level gains no more than `threshold` in Q."""
+    network = modularity_network(graph, "louvain", resolution)
+    total = graph.degrees().sum() / 2 / graph.weight_unit()
+    for level, (labels, gain) in enumerate(louvain_levels(network, rng)):
+        if level == 0 or gain > 0:
+            yield labels
+        if gain <= threshold * total:
+            return
+
+
+def leiden_stages(
+    graph: Graph, resolution: float, potts: bool, theta: float, rng: Rng
+) -> Iterator[Labels]:
+    """Leiden's partition level by level, for modularity or the constant Potts model.
+
+    The last one is the outcome of the second iteration. `theta` is the randomness of the
+    refinement, in units of edge weight.
+    """
+    network: Network
+    if potts:
+        network, unit = potts_network(graph, resolution)
+    else:
+        network, unit = modularity_network(graph, "leiden", resolution), graph.weight_unit()
+    membership = labels = singletons(len(graph))
+    for level in leiden_levels(network, labels, rng, theta=theta / unit):
+        membership = level.from_below[membership]
+        labels = level.labels[membership]
+        yield labels
+    yield connected(network, leiden_pass(network, labels, rng))

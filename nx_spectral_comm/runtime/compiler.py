@@ -1,0 +1,49 @@
+"""The one decorator that compiles loops."""
+
+import sys
+from collections.abc import Callable
+from typing import Any, TypeVar, cast
+
+import numba
+import numpy as np
+from numba.core import event
+
+F = TypeVar("F", bound=Callable[..., Any])
+
+#: An unsigned index spares numba its test for a negative one.
+unsigned: Any = np.uint64
+#: A factor to look up by a condition, where a product with it would compile to a branch.
+ONE_IF = np.array([0.0, 1.0])
+
+
+def kernel(function: F) -> F:
+    """Compile `function` on its first call, release the GIL in it, and cache it on disk."""
+    options = {"nogil": True, "error_model": "numpy", "no_cfunc_wrapper": True}
+    try:
+        return cast(F, numba.njit(cache=True, **options)(function))
+    except RuntimeError:  # No writable cache folder: compile in every process.
+        return cast(F, numba.njit(**options)(function))
+
+
+def inlined(function: F) -> F:
+    """Compile a helper into the kernels that call it. Keep it in their file, for the cache."""
+    return cast(F, numba.njit(inline="always", error_model="numpy")(function))
+
+
+class _CompilationNotice(event.Listener):  # type: ignore[misc]
+    """Explain the pause of a first run, once, to someone at a terminal."""
+
+    given = False
+
+    def on_start(self, started: Any) -> None:
+        module = started.data["dispatcher"].py_func.__module__ or ""
+        if module.startswith("nx_spectral_comm") and not self.given:
+            self.given = True
+            if sys.stderr is not None and sys.stderr.isatty():
+                print("nx-spectral-comm: compiling; later runs start at once.", file=sys.stderr)
+
+    def on_end(self, ended: Any) -> None:
+        pass
+
+
+event.register("numba:compile", _CompilationNotice())

@@ -1,0 +1,1 @@
+"""Operators, the eigensolver, and the steps from eigenvectors to labels."""

@@ -1,0 +1,100 @@
+"""The Bethe Hessian H(r) = (r^2 - 1) I - r A + D, and its form for weighted graphs."""
+
+from collections.abc import Callable
+
+import numpy as np
+
+from nx_spectral_comm.arrays import Floats, Rng
+from nx_spectral_comm.graphs.matrix import Matrix
+from nx_spectral_comm.spectral.eigensolver import CLUSTERING, Accuracy, Spectrum, leading_eigenpairs
+from nx_spectral_comm.spectral.operators import Operator, normalised_adjacency
+
+#: Weighted couplings stay below this, so that no single edge looks like a community.
+_STRONGEST = 0.9
+#: The most negative eigenvalues that are counted. On graphs rich in triangles there can be thousands.
+MOST_COUNTED = 64
+
+
+class Hessian:
+    """The Bethe Hessians of one graph.
+
+    An edge couples its ends by ``t = matrix[i, j] / r``. Then H has ``-t / (1 - t^2)`` off the
+    diagonal and ``1 + sum t^2 / (1 - t^2)`` on it, which without weights is H(r) / (r^2 - 1).
+
+    Attributes
+    ----------
+    matrix
+        Ones; or with weights tanh(beta w), divided by its mean.
+    critical_r
+        Where noise just fails to give negative eigenvalues: without weights, the square root of
+        the mean excess degree.
+    """
+
+    def __init__(self, matrix: Matrix, disassortative: bool = False) -> None:
+        least, greatest = matrix.weight_range()
+        self.is_weighted, self.sign = least != greatest, -1.0 if disassortative else 1.0
+        self.matrix = _saturated(matrix) if self.is_weighted else matrix
+        self.degrees = self.matrix.row_sums()
+        if self.is_weighted:
+            mean = self.degrees.sum() / matrix.nnz
+            self.matrix = self.matrix.map_weights(lambda t: t / np.float32(mean))
+            self.degrees, self.critical_r = self.degrees / mean, float(1 / mean)
+        else:
+            excess = self.degrees @ self.degrees / max(self.degrees.sum(), 1) - 1
+            self.critical_r = max(float(excess), 1.0) ** 0.5
+
+    def _entries(self, r: float) -> tuple[Matrix, Floats, float]:
+        """H as ``diag(diagonal) - factor * matrix``, in the scale of the unweighted formula."""
+        if not self.is_weighted:
+            return self.matrix, self.degrees + (r * r - 1), self.sign * r
+
+        def of_coupling(formula: Callable[[Floats], Floats]) -> Matrix:
+            return self.matrix.map_weights(lambda w: formula(np.minimum(w / float(r), 0.99)))
+
+        diagonal = 1 + of_coupling(lambda t: t * t / (1 - t * t)).row_sums()
+        scale = max(r * r - 1, 1e-3)
+        return of_coupling(lambda t: t / (1 - t * t)), scale * diagonal, self.sign * scale
+
+    def diagonal(self, r: float) -> Floats:
+        return self._entries(r)[1]
+
+    def negated(self, r: float) -> Operator:
+        """-H(r), whose greatest eigenvalues are the Hessian's least."""
+        matrix, diagonal, factor = self._entries(r)
+        return Operator(matrix, -diagonal, factor)
+
+    def scaled(self, r: float) -> Operator:
+        """I - H(r), with H scaled to a unit diagonal: far quicker to solve where degrees vary.
+
+        It has as many eigenvalues above 1 as H has below 0.
+        """
+        return normalised_adjacency(*self._entries(r))
+
+    def regularised(self, r: float) -> Operator:
+        """`scaled`, with couplings read as numbers of edges, so that r may go down to 1."""
+        return normalised_adjacency(self.matrix, self.degrees + (r * r - 1), self.sign * r)
+
+    def negative_part(
+        self, r: float | None, rng: Rng, accuracy: Accuracy = CLUSTERING, most: int = MOST_COUNTED
+    ) -> Spectrum:
+        """The eigenpairs of `scaled` that stand for negative eigenvalues of H(r)."""
+        return leading_eigenpairs(self.scaled(r or self.critical_r), most, rng, accuracy, above=1.0)
+
+
+def _saturated(matrix: Matrix) -> Matrix:
+    """Couplings tanh(beta w), with beta such that a signal of pure noise just dies out."""
+    from scipy.optimize import brentq
+
+    def couplings(log_beta: float, power: int = 1) -> Matrix:
+        beta = np.float32(np.exp(log_beta))
+        return matrix.map_weights(lambda w: np.clip(np.tanh(beta * w), 1e-9, _STRONGEST) ** power)
+
+    def growth(log_beta: float) -> float:
+        squares = couplings(log_beta, 2)
+        sums = squares.row_sums()
+        onward = sums @ sums - squares.map_weights(np.square).row_sums().sum()
+        return float(np.log(max(onward / sums.sum(), 1e-30)))
+
+    least, greatest = matrix.weight_range()
+    low, high = -np.log(greatest * matrix.size), np.log(2 / least)
+    return couplings(brentq(growth, low, high, xtol=1e-3) if growth(high) > 0 else high)

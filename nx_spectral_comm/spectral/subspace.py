@@ -1,0 +1,171 @@
+"""A block of approximate eigenvectors, improved by Chebyshev filters."""
+
+from typing import Any
+
+import numpy as np
+from scipy.linalg import eigh_tridiagonal
+
+from nx_spectral_comm.arrays import Floats, Rng
+from nx_spectral_comm.graphs.products import empty_block
+from nx_spectral_comm.runtime.memory import require_memory
+from nx_spectral_comm.runtime.threads import over_rows
+from nx_spectral_comm.spectral.operators import Operator
+
+_LANCZOS_STEPS = 12
+_MAX_DEGREE = 64
+_CHUNK = 2048  # Rows that stay in the cache between two dense products.
+
+
+def chunks(start: int, stop: int) -> list[slice]:
+    return [slice(at, min(at + _CHUNK, stop)) for at in range(start, stop, _CHUNK)]
+
+
+def inner_products(left: Floats, right: Floats) -> Floats:
+    """``left.T @ right`` for tall blocks, summed in double precision."""
+
+    def some_rows(start: int, stop: int) -> Any:
+        return sum((left[r].T @ right[r]).astype(np.float64) for r in chunks(start, stop))
+
+    total: Floats = np.sum(over_rows(some_rows, len(left), left.size), axis=0)
+    return total
+
+
+class Subspace:
+    """Ritz `values` (descending), `vectors` and `residuals` of an operator."""
+
+    values: Floats
+    residuals: Floats
+
+    def __init__(
+        self, operator: Operator, width: int, rng: Rng, guess: Floats | None, dtype: Any
+    ) -> None:
+        self.operator, self.size, self.rng, self.dtype = operator, operator.size, rng, dtype
+        self.products, self.degree = 0, 2
+        self.floor, self.roof = _spectral_bounds(operator, rng, dtype)
+        self._start(width, guess)
+
+    @property
+    def width(self) -> int:
+        return int(self.vectors.shape[1])
+
+    @property
+    def span(self) -> float:
+        return float(max(self.roof, self.values[0]) - self.floor)
+
+    @property
+    def round_off(self) -> float:
+        """The least residual that this precision can promise."""
+        return float(30 * np.finfo(self.dtype).eps * max(abs(self.floor), abs(self.roof), 1e-30))
+
+    def widen(self, width: int) -> None:
+        self._start(min(width, self.size), self.vectors)
+
+    def _start(self, width: int, guess: Floats | None) -> None:
+        size = 2.2 * self.size * width * np.dtype(self.dtype).itemsize
+        require_memory(size, f"A block of {width} vectors on {self.size} nodes", "Lower k.")
+        self.image = empty_block(self.size, width, self.dtype)
+        self.vectors = empty_block(self.size, width, self.dtype)
+        known = 0 if guess is None else min(guess.shape[1], width)
+        if known < width:
+            self.rng.random(dtype=self.dtype, out=self.vectors)
+            self.vectors -= 0.5
+        if guess is not None:
+            self.vectors[:, :known] = guess[:, :known]
+        self.project()
+
+    def replace(self, vectors: Floats) -> None:
+        """Take the span of `vectors`, in double precision from here on."""
+        self.dtype = np.float64
+        self._start(self.width, vectors)
+
+    def project(self) -> None:
+        """Rayleigh-Ritz: the best approximate eigenvectors in the block's span."""
+        whitening = self._whitening()
+        self.operator.apply(self.vectors, self.image)
+        self.products += 1
+        projected = whitening.T @ inner_products(self.vectors, self.image) @ whitening
+        values, rotation = np.linalg.eigh((projected + projected.T) / 2)
+        self.values = values[::-1]
+        rotation = (whitening @ rotation[:, ::-1]).astype(self.dtype)
+        shifts = self.values.astype(self.dtype)
+
+        def rotate(start: int, stop: int) -> Floats:
+            squares = np.zeros(self.width)
+            for rows in chunks(start, stop):
+                vectors, image = self.vectors[rows] @ rotation, self.image[rows] @ rotation
+                self.vectors[rows], self.image[rows] = vectors, image
+                image -= vectors * shifts
+                squares += np.einsum("ij,ij->j", image, image)
+            return squares
+
+        self.residuals = np.sqrt(np.sum(over_rows(rotate, self.size, self.vectors.size), axis=0))
+        if self.values[-1] < self.floor:  # The estimate was too high, and the filter found out.
+            self.floor = self.values[-1] - self.residuals[-1] - 0.05 * self.span
+
+    def _whitening(self) -> Floats:
+        """A well-conditioned matrix that makes the columns orthonormal."""
+        for attempt in range(4):
+            gram = inner_products(self.vectors, self.vectors)
+            scale = 1 / np.sqrt(np.maximum(gram.diagonal(), 1e-60))
+            lengths, axes = np.linalg.eigh(gram * scale * scale[:, None])
+            least = np.finfo(self.dtype).eps * lengths[-1]
+            whitening: Floats = scale[:, None] * axes / np.sqrt(np.maximum(lengths, least))
+            if lengths[0] > 0.02 * lengths[-1] or attempt == 3:
+                break
+            turn = whitening.astype(self.dtype)
+            for rows in chunks(0, self.size):
+                self.vectors[rows] = self.vectors[rows] @ turn
+            for lost in np.flatnonzero(lengths < least) if attempt else ():
+                self.vectors[:, lost] = self.rng.standard_normal(self.size)
+        return whitening
+
+    def filter(self, excess: Floats) -> None:
+        """Damp what lies below the block, aiming to shrink the residuals by `excess`."""
+        # Staying clear of the wanted values matters when one of them fills the block.
+        last = len(excess) - 1
+        edge = min(self.values[-1], self.values[last] - self.residuals[last] / 2)
+        radius = max((edge - self.floor) / 2, 1e-3 * self.span, self.round_off)
+        centre = edge - radius
+
+        def growth(values: Any) -> Any:
+            return np.arccosh(np.maximum((values - centre) / radius, 1 + 1e-9))
+
+        needed = np.max(np.log(2 * np.maximum(excess, 0.5)) / growth(self.values[: last + 1]))
+        # The top eigenvector must not swamp the block. It can less, the better it is known.
+        swamping = np.clip(10 * self.span / (self.residuals[0] + self.round_off), 1e3, 1e6)
+        safe = np.log(swamping) / growth(max(self.roof, self.values[0]))
+        self.degree = int(np.clip(min(needed + 1, safe, 3 * self.degree), 2, _MAX_DEGREE))
+
+        older, newer = self.vectors, self.image
+
+        def first_step(start: int, stop: int) -> None:
+            for rows in chunks(start, stop):
+                newer[rows] -= self.dtype(centre) * older[rows]
+                newer[rows] *= self.dtype(1 / radius)
+
+        over_rows(first_step, self.size, older.size)
+        for _ in range(self.degree - 1):
+            self.operator.apply(newer, older, 2 / radius, centre, keep=-1.0)
+            older, newer = newer, older
+        self.vectors, self.image = newer, older
+        self.products += self.degree - 1
+        self.project()
+
+
+def _spectral_bounds(operator: Operator, rng: Rng, dtype: Any) -> tuple[float, float]:
+    """The two ends of the spectrum, from a few Lanczos steps and a margin."""
+    current = rng.standard_normal((operator.size, 1), dtype)
+    current /= np.linalg.norm(current)
+    following = np.zeros_like(current)
+    diagonal, beside = [], [0.0]
+    for _ in range(_LANCZOS_STEPS):
+        operator.apply(current, following, keep=-beside[-1])
+        diagonal.append(float(np.vdot(current, following)))
+        following -= diagonal[-1] * current
+        beside.append(float(np.linalg.norm(following)))
+        if beside[-1] <= 1e-5 * max(*beside, abs(diagonal[0])):
+            break
+        current, following = following / beside[-1], current
+    values, vectors = eigh_tridiagonal(diagonal, beside[1:-1])
+    errors = beside[-1] * abs(vectors[-1]) + 0.01 * (values[-1] - values[0])
+    return values[0] - errors[0], min(values[-1] + errors[-1], operator.ceiling)

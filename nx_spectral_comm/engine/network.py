@@ -11,7 +11,7 @@ import numpy as np
 
 from nx_spectral_comm.arrays import Floats, Labels, ratio
 from nx_spectral_comm.graphs.graph import Graph
-from nx_spectral_comm.graphs.matrix import SparseMatrix
+from nx_spectral_comm.graphs.matrix import Matrix, SparseMatrix
 from nx_spectral_comm.options import check_number
 
 
@@ -35,7 +35,11 @@ class Network(NamedTuple):
 
     def quality(self, labels: Labels) -> float:
         """m Q, less a constant of this network."""
-        return float(self.matrix.inside(labels).sum() / 2 - expected_inside(self.mass, labels))
+        return quality(self.matrix, self.mass, labels)
+
+
+def quality(matrix: Matrix, mass: Floats, labels: Labels) -> float:
+    return float(matrix.inside(labels).sum() / 2 - expected_inside(mass, labels))
 
 
 def expected_inside(mass: Floats, labels: Labels) -> float:
@@ -93,5 +97,4 @@ def score(
     if total == 0:
         return 0.0, np.zeros(len(graph))
     inside = graph.matrix.inside(labels) + 2 * graph.loops
-    quality = (inside.sum() / 2 - expected_inside(mass, labels)) / total
-    return float(quality), ratio(inside, degrees)
+    return float((inside.sum() / 2 - expected_inside(mass, labels)) / total), ratio(inside, degrees)

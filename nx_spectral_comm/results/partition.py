@@ -1,6 +1,6 @@
 """A division of the nodes into communities, and what is known about it."""
 
-from collections.abc import Hashable
+from collections.abc import Callable, Hashable
 from dataclasses import dataclass, field
 from functools import cached_property
 from typing import Any, Self
@@ -139,13 +139,20 @@ class BipartitePartition(Partition):
         False for each row node and True for each column node.
     modularity_by_k
         Barber's modularity for each k tried, before the final tuning.
-    detectable
-        The number of groups that stand above noise, when `svd_ms` chooses k.
     """
 
     sides: Bools
     modularity_by_k: dict[int, float] = field(default_factory=dict)
-    detectable: int | None = None
+    _count_detectable: Callable[[], int]
+
+    @cached_property
+    def detectable(self) -> int:
+        """How many groups stand above noise, by the Bethe Hessian (at most 64).
+
+        Modularity divides even a random graph, so this can be far below k. It is computed on
+        first use.
+        """
+        return self._count_detectable()
 
     @property
     def row_labels(self) -> Labels:

@@ -13,7 +13,7 @@ from nx_spectral_comm.graphs.matrix import Matrix, SparseMatrix
 from nx_spectral_comm.graphs.products import LANES, empty_block
 from nx_spectral_comm.runtime.compiler import kernel
 from nx_spectral_comm.runtime.progress import steps
-from nx_spectral_comm.runtime.threads import interruptible, over_rows
+from nx_spectral_comm.runtime.threads import over_rows
 from nx_spectral_comm.spectral.propagation import Messages
 from nx_spectral_comm.spectral.subspace import chunks
 
@@ -58,12 +58,12 @@ class BlockModel(NamedTuple):
         return field
 
 
-def posterior(matrix: Matrix, degrees: Floats, labels: Labels, k: int) -> tuple[Labels, Floats]:
+def posterior(matrix: Matrix, degrees: Floats, labels: Labels) -> tuple[Labels, Floats]:
     """Each node's likeliest group and its probability, learning the model from `labels` on."""
     model = BlockModel.fit(matrix, degrees, labels)
-    values = matrix.nnz * k
+    k = len(model.within)
     affordable = _MOST_MESSAGE_VALUES if matrix.nnz < _SPARSE * matrix.size else _FEW_MESSAGE_VALUES
-    if isinstance(matrix, SparseMatrix) and values <= affordable:
+    if isinstance(matrix, SparseMatrix) and matrix.nnz * k <= affordable:
         beliefs = _belief_propagation(matrix, degrees, labels, model)
     else:
         beliefs = _mean_field(matrix, degrees, labels, model)[:, :k]
@@ -80,10 +80,7 @@ def _belief_propagation(
 ) -> Floats:
     messages = Messages(matrix, degrees, indicator(labels, len(model.within)))
     for _ in steps(range(_MAX_SWEEPS), "belief propagation"):
-        inside, change = interruptible(
-            lambda model=model: messages.sweep(model.within / model.between, model.between, model.shares),  # type: ignore[misc]
-            4 * messages.values.size,
-        )
+        inside, change = messages.sweep(model.within / model.between, model.between, model.shares)
         beliefs = messages.beliefs
         model = BlockModel.from_totals(inside, degrees @ beliefs, beliefs.sum(axis=0, dtype=float))
         if change < _SETTLED:

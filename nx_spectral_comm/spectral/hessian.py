@@ -43,6 +43,20 @@ class Hessian:
             excess = self.degrees @ self.degrees / max(self.degrees.sum(), 1) - 1
             self.critical_r = max(float(excess), 1.0) ** 0.5
 
+    def groups_for(self, vectors: int) -> int:
+        """H(-r) lacks the eigenvector that stands for the whole graph."""
+        return max(vectors + (self.sign < 0), 1)
+
+    def vectors_for(self, groups: int) -> int:
+        return max(groups - (self.sign < 0), 1)
+
+    def embedding(self, vectors: Floats) -> Floats:
+        """The eigenvectors, with the one that H(-r) lacks."""
+        if self.sign > 0:
+            return vectors
+        whole_graph = np.sqrt(self.degrees / self.degrees.sum())
+        return np.column_stack([whole_graph.astype(vectors.dtype), vectors])
+
     def _entries(self, r: float) -> tuple[Matrix, Floats, float]:
         """H as ``diag(diagonal) - factor * matrix``, in the scale of the unweighted formula."""
         if not self.is_weighted:

@@ -5,6 +5,7 @@ import numpy as np
 from nx_spectral_comm.arrays import Floats, Ints
 from nx_spectral_comm.graphs.matrix import SparseMatrix
 from nx_spectral_comm.runtime.compiler import kernel
+from nx_spectral_comm.runtime.threads import interruptible
 
 
 class Messages:
@@ -19,7 +20,8 @@ class Messages:
         """Update every node in turn; return each group's inside weight and the mean change."""
         state = self.values, self.beliefs, self.degrees @ self.beliefs
         cost = between * (affinity - 1) / self.degrees.sum()
-        return _sweep(self.matrix, self.mirrors, self.degrees, state, affinity, cost, np.log(shares))
+        graph, model = (self.matrix, self.mirrors, self.degrees), (affinity, cost, np.log(shares))
+        return interruptible(lambda: _sweep(*graph, state, *model), 4 * self.values.size)
 
 
 @kernel

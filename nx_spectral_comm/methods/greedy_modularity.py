@@ -1,0 +1,47 @@
+"""Clauset, Newman and Moore's greedy agglomeration."""
+
+from typing import Any
+
+import numpy as np
+
+from nx_spectral_comm.engine.network import modularity_network
+from nx_spectral_comm.graphs.convert import as_graph
+from nx_spectral_comm.graphs.graph import Graph
+from nx_spectral_comm.hierarchy.agglomeration import MODULARITY, Merges, agglomerate
+from nx_spectral_comm.hierarchy.overlap import Rows
+from nx_spectral_comm.hierarchy.trees import full_linkage
+from nx_spectral_comm.results.dendrogram import Dendrogram
+
+
+def greedy_modularity(G: Any, *, weight: Any = "weight", resolution: float = 1) -> Dendrogram:
+    """Merge the two linked communities that raise modularity most, again and again.
+
+    This is the method of Clauset, Newman and Moore (2004), for directed graphs too. A merge's
+    height is its number divided by n; separate components join last, at height 1. The options are
+    those of `leading_eigenvector`.
+
+    Examples
+    --------
+    >>> round(nsc.greedy_modularity(nx.karate_club_graph(), weight=None).cut().modularity, 4)
+    0.3807
+    """
+    graph = as_graph(G, weight=weight)
+    return greedy_tree(graph, greedy_merges(graph, resolution), resolution)
+
+
+def greedy_merges(graph: Graph, resolution: float) -> Merges:
+    """The merges, scored by their gains."""
+    (indptr, indices, weights), mass = modularity_network(graph, "greedy_modularity", resolution)
+    rows = Rows(indptr, indptr[1:].copy(), indices.copy(), weights.astype(np.float64))
+    return agglomerate(rows, MODULARITY, mass)
+
+
+def greedy_tree(graph: Graph, merges: Merges, resolution: float) -> Dendrogram:
+    heights = np.arange(1, len(merges.pairs) + 1) / max(len(graph), 1)
+    return Dendrogram(
+        linkage=full_linkage(merges.pairs, heights, graph.matrix.components()),
+        nodes=graph.nodes,
+        method="greedy_modularity",
+        graph=graph,
+        resolution=resolution,
+    )

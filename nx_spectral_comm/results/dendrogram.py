@@ -1,0 +1,109 @@
+"""A full hierarchy of communities."""
+
+from collections.abc import Callable
+from dataclasses import dataclass
+from typing import Any
+
+import numpy as np
+
+from nx_spectral_comm.arrays import Floats, Labels
+from nx_spectral_comm.graphs.graph import Graph, Nodes
+from nx_spectral_comm.hierarchy.dynamic_cut import check_cut_options, dynamic_cut
+from nx_spectral_comm.hierarchy.trees import best_merge_count, cut_after
+from nx_spectral_comm.options import check_k, check_number
+from nx_spectral_comm.results.partition import GIVEN, Partition
+
+
+@dataclass(frozen=True, eq=False, repr=False, kw_only=True)
+class Dendrogram:
+    """A tree of all n - 1 merges, to be cut into a `Partition`.
+
+    In a cut, `strength` is the share of a node's weight that lies within its module.
+
+    Attributes
+    ----------
+    linkage
+        A SciPy linkage matrix, for ``scipy.cluster.hierarchy``.
+    nodes
+        The node names, in the order of the leaves' numbers.
+    method
+        The method's name.
+    graph
+        The graph that cuts are scored on, or a function that makes it.
+    similarity
+        A function that makes the matrix that was clustered, with a zero diagonal, if there is one.
+        The matrix can be large, so the tree does not keep it.
+    resolution
+        The resolution of the modularity that cuts are scored by.
+    """
+
+    linkage: Floats
+    nodes: Nodes
+    method: str
+    graph: Graph | Callable[[], Graph]
+    similarity: Callable[[], Any] | None = None
+    resolution: float = 1
+
+    def cut(self, k: int | None = None, *, height: float | None = None) -> Partition:
+        """Cut into `k` communities, or above every merge at `height`, or at the best modularity.
+
+        Examples
+        --------
+        >>> tree = nsc.ravasz(nx.ring_of_cliques(4, 5))
+        >>> tree.cut().k, tree.cut(2).k, tree.cut(height=1).k
+        (4, 2, 1)
+        """
+        size, graph = len(self.nodes), self._graph()
+        if k is not None and height is not None:
+            raise ValueError("Give k or height, not both.")
+        if k is not None:
+            check_k(k, size)
+            merges, reason = size - k, GIVEN
+        elif height is not None:
+            check_number("height", height)
+            merges = int(np.count_nonzero(self.linkage[:, 2] <= height))
+            reason = f"cut at height {height:g}"
+        else:
+            merges = best_merge_count(self.linkage, graph, self.resolution)
+            reason = "the cut of highest modularity"
+        return self._partition(graph, cut_after(self.linkage, merges, size), reason)
+
+    def dynamic_cut(
+        self, min_size: int = 20, deep_split: int = 1, pam_on_branch: bool = True
+    ) -> Partition:
+        """Find modules by the shape of the branches: the hybrid dynamic tree cut.
+
+        Parameters
+        ----------
+        min_size
+            The least size of a module.
+        deep_split
+            From 0 to 4: higher gives more and smaller modules.
+        pam_on_branch
+            Leftover nodes may join only a module on their own branch. Those near to none are
+            labelled -1.
+
+        Examples
+        --------
+        >>> nsc.ravasz(nx.ring_of_cliques(4, 25)).dynamic_cut().k
+        4
+        """
+        check_cut_options(min_size, deep_split)
+        if self.similarity is None:
+            raise ValueError(
+                f"The dynamic cut needs distances, and a {self.method} tree has none. Use cut()."
+            )
+        labels = dynamic_cut(self.linkage, self.similarity(), min_size, deep_split, pam_on_branch)
+        reason = f"dynamic cut with min_size {min_size} and deep_split {deep_split}"
+        return self._partition(self._graph(), labels, reason)
+
+    def _graph(self) -> Graph:
+        return self.graph if isinstance(self.graph, Graph) else self.graph()
+
+    def _partition(self, graph: Graph, labels: Labels, reason: str) -> Partition:
+        return Partition.from_labels(
+            graph, labels, resolution=self.resolution, method=self.method, reason=reason
+        )
+
+    def __repr__(self) -> str:
+        return f"<{self.method}: a dendrogram of {len(self.nodes)} nodes>"

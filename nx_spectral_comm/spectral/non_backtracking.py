@@ -1,0 +1,85 @@
+"""Real eigenvalues of the non-backtracking matrix, from symmetric problems of size n.
+
+By the Ihara-Bass formula, mu is an eigenvalue exactly when the Bethe Hessian H(mu) is singular.
+The null vectors change slowly with mu, so a few solves span them all, and the roots are then
+found in that small space.
+"""
+
+import numpy as np
+
+from nx_spectral_comm.arrays import Floats, Rng
+from nx_spectral_comm.spectral.eigensolver import Spectrum, leading_eigenpairs
+from nx_spectral_comm.spectral.hessian import Hessian
+from nx_spectral_comm.spectral.operators import inverse_root
+from nx_spectral_comm.spectral.subspace import inner_products
+
+_EXACT_UP_TO = 160  # Nodes for which the small space is the whole space.
+
+
+def real_eigenpairs(
+    hessian: Hessian, spectrum: Spectrum, r: float, least: float, rng: Rng
+) -> tuple[Floats, Floats, bool]:
+    """The greatest real eigenvalues above `least`, their vectors, and whether all converged.
+
+    `spectrum` belongs to the scaled Hessian at `r`, and sets how many are sought. For any that
+    do not exist, the vectors are the next eigenvectors of H(least).
+    """
+    size, count, converged = hessian.matrix.size, spectrum.wanted, spectrum.converged
+    if size <= _EXACT_UP_TO:
+        return *_roots(hessian, np.eye(size), count, least), converged
+    spanning = [spectrum.vectors * inverse_root(hessian.diagonal(r))[:, None].astype(np.float32)]
+    values, vectors = _roots(hessian, _orthonormal(spanning), count, least)
+    for quantile in (0.3, 1.0) if len(values) else ():
+        r = float(np.quantile(values, quantile))
+        root = np.sqrt(hessian.diagonal(r))[:, None].astype(np.float32)
+        sought = count if quantile < 1 else max(1, int(np.sum(values > 0.7 * r)))
+        spectrum = leading_eigenpairs(hessian.scaled(r), sought, rng, guess=vectors * root)
+        spanning.append(spectrum.vectors / root)
+        converged &= spectrum.converged
+        values, vectors = _roots(hessian, _orthonormal(spanning), count, least)
+    return values, vectors, converged
+
+
+def _orthonormal(blocks: list[Floats]) -> Floats:
+    basis = np.hstack(blocks, dtype=np.float32)
+    for least in 1e-6, 0.1:  # Twice, as once is not enough in single precision.
+        gram = inner_products(basis, basis)
+        scale = inverse_root(gram.diagonal())
+        lengths, axes = np.linalg.eigh(gram * scale * scale[:, None])
+        kept = lengths > least
+        basis = basis @ (scale[:, None] * axes[:, kept] / np.sqrt(lengths[kept])).astype(np.float32)
+    return basis
+
+
+def _roots(hessian: Hessian, basis: Floats, count: int, least: float) -> tuple[Floats, Floats]:
+    from scipy.optimize import brentq
+
+    # In u = 1 / mu, u^2 H is a quadratic without weights, and smooth with them.
+    degree = 2 if not hessian.is_weighted else 40 if len(basis) <= _EXACT_UP_TO else 8
+    low, high = 1 / (hessian.degrees.max() + least + 1), 1 / least
+    nodes = np.polynomial.chebyshev.chebpts1(degree + 1)
+    image, samples = np.empty_like(basis), []
+    for u in low + (high - low) * (nodes + 1) / 2:
+        hessian.negated(1 / u).apply(basis, image, scale=-u * u)
+        samples.append(inner_products(basis, image))
+    series = np.polynomial.chebyshev.chebfit(nodes, np.reshape(samples, (degree + 1, -1)), degree)
+
+    def projected(x: float) -> Floats:
+        matrix: Floats = np.cos(np.arange(degree + 1) * np.arccos(x)) @ series
+        return matrix.reshape(samples[0].shape)
+
+    def eigenvalue(x: float, rank: int) -> float:
+        return float(np.linalg.eigvalsh(projected(x))[rank])
+
+    at_least, columns = np.linalg.eigh(projected(1.0))
+    roots: list[float] = []
+    for rank in range(min(count, np.count_nonzero(at_least < -1e-9))):
+        start = roots[-1] if roots else -1.0
+        # A repeated eigenvalue takes its vectors from one solve, which keeps them independent.
+        if not roots or eigenvalue(start, rank) > 1e-9:
+            start = brentq(eigenvalue, start, 1.0, args=(rank,), xtol=np.finfo(basis.dtype).eps * 100)
+            at_root = np.linalg.eigh(projected(start))[1]
+        roots.append(start)
+        columns[:, rank] = at_root[:, rank]
+    values = 1 / (low + (high - low) * (np.array(roots) + 1) / 2)
+    return values, basis @ columns[:, :count].astype(basis.dtype)

@@ -1,0 +1,56 @@
+"""Modularity maximisation by vector partitioning, for one-mode and bipartite graphs."""
+
+import numpy as np
+
+from nx_spectral_comm.arrays import Floats, Labels
+from nx_spectral_comm.engine.restarts import Search, Trial
+from nx_spectral_comm.graphs.matrix import SparseMatrix
+from nx_spectral_comm.spectral.assignment import VectorPartitioner
+from nx_spectral_comm.spectral.eigensolver import Accuracy, leading_eigenpairs
+from nx_spectral_comm.spectral.operators import modularity_operator
+
+_PLAIN = Accuracy(0.01, least_gap=0.01)
+#: The moves that follow use the true matrix, so the vectors need only point the way.
+_BEFORE_REFINEMENT = Accuracy(0.3, least_gap=0.15)
+#: The greatest k of a sweep: where tuning with k free follows, and where it does not.
+_MOST_BEFORE_TUNING, _MOST_SWEPT = 16, 64
+
+
+class VectorSearch(Search):
+    """Starts from the leading eigenvectors of the modularity matrix, computed once.
+
+    For a bipartite graph these hold the singular vectors of Barber's matrix, both sides stacked.
+    """
+
+    eigenvalues: Floats = np.empty(0)
+    converged = True
+
+    def solve(self, k: int | None, refine: bool) -> Labels:
+        tunes_k = refine and isinstance(self.matrix, SparseMatrix)
+        most = k or min(self.most_groups, _MOST_BEFORE_TUNING if tunes_k else _MOST_SWEPT)
+        # Twice k vectors reach the exact optima of small graphs; moves make up for fewer.
+        is_small = self.matrix.size < 1000
+        rank = 2 * most if is_small or not refine else most if k else most * 13 // 16
+        start = VectorPartitioner(self._vectors(rank, refine), self.sides).partition
+        starts = self.effort * (8 if is_small and k else 2) if refine else self.plenty_of_starts
+
+        def trial(k: int) -> Trial:
+            return self.restart(start, k, starts, refine)
+
+        best = trial(k) if k else self.sweep(trial, most, finely=not tunes_k)
+        if refine:
+            return self.tune(best, k)
+        return best.labels if k else self.within_components(best.labels)
+
+    def _vectors(self, rank: int, refine: bool) -> Floats:
+        if not self.matrix.nnz:
+            return np.zeros((self.matrix.size, 1))
+        spectrum = leading_eigenpairs(
+            modularity_operator(self.matrix, self.mass),
+            max(min(rank, self.most_groups - 1), 1),
+            self.rng,
+            _BEFORE_REFINEMENT if refine else _PLAIN,
+        )
+        self.eigenvalues, self.converged = spectrum.values, spectrum.converged
+        vectors: Floats = spectrum.vectors * np.sqrt(spectrum.values.clip(0), dtype=np.float32)
+        return vectors

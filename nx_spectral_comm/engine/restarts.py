@@ -13,13 +13,13 @@ from nx_spectral_comm.graphs.graph import Graph
 from nx_spectral_comm.graphs.matrix import SparseMatrix
 from nx_spectral_comm.runtime.threads import each
 
-_LARGE = 200_000
+_SMALL, _LARGE = 3_000, 200_000
 
 
 class Trial(NamedTuple):
     labels: Labels
     modularity: float
-    is_confirmed: bool = False  # Another start reached the same modularity.
+    is_confirmed: bool = False  # Another start reached the same modularity, with no token group.
 
 
 class Search:
@@ -29,7 +29,7 @@ class Search:
         free = graph.scale_free()
         self.matrix, self.mass = free.matrix, node_mass(free, resolution, barber)
         self.sides, self.rng, self.effort = graph.sides if barber else None, rng, effort
-        self.total, self.loops = free.degrees().sum() / 2 or 1.0, float(free.loops.sum())
+        self.total, self.loops = float(free.degrees().sum()) / 2 or 1.0, float(free.loops.sum())
         self.work = self.matrix.nnz + 4 * self.matrix.size
         self.tried: dict[int, Trial] = {}
         #: No more groups than this can have edges inside.
@@ -73,7 +73,8 @@ class Search:
         trials = each(run, self.rng.spawn(times if k > 1 else 1), work)
         best = max(trials, key=lambda trial: trial.modularity)
         agreeing = sum(trial.modularity > best.modularity - 1e-4 for trial in trials)
-        self.tried[k] = best._replace(is_confirmed=agreeing > 1)
+        uses_every_group = np.bincount(best.labels).min() * k * 100 > len(best.labels)
+        self.tried[k] = best._replace(is_confirmed=agreeing > 1 and uses_every_group)
         return self.tried[k]
 
     def sweep(self, trial: Callable[[int], Trial], most: int, finely: bool) -> Trial:
@@ -96,7 +97,8 @@ class Search:
         if not isinstance(self.matrix, SparseMatrix):
             return best.labels if k else self.within_components(best.labels)
         is_settled = best.is_confirmed and self.work > _LARGE and k is not None
-        effort = 0 if k == 1 else self.effort - is_settled
+        # A small graph has a best partition within reach, and the search for it is cheap.
+        effort = 0 if k == 1 else self.effort * (4 if self.work < _SMALL else 1) - is_settled
         return improve(Network(self.matrix, self.mass), best.labels, self.rng, effort, k)
 
     def within_components(self, labels: Labels) -> Labels:

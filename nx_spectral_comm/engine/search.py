@@ -9,6 +9,7 @@ from functools import reduce
 import numpy as np
 
 from nx_spectral_comm.arrays import Ints, Labels, Rng, compact, group_count, singletons, sort_by_group, with_k_groups
+from nx_spectral_comm.engine.annealing import MOST_WORK, anneal
 from nx_spectral_comm.engine.multilevel import connected, contract, leiden_pass, move, on_parts, shuffled
 from nx_spectral_comm.engine.network import Network
 from nx_spectral_comm.runtime.compiler import kernel
@@ -19,19 +20,21 @@ _PATIENCE = 3  # Crossings without a gain, after which a lineage has settled.
 _MOST_RIVALS = 6
 _MUST_SHRINK_TO = 0.8
 _DISSOLVED_SHARE = 0.4
+_SHARE_AT_OTHER_RESOLUTION = 0.3
+_SHARE_ANNEALED = 0.6
 _RESOLUTION_SPREAD = 0.7  # In natural logarithms.
 
 
 def improve(network: Network, labels: Labels, rng: Rng, effort: float, k: int | None = None) -> Labels:
     """A partition no worse than `labels`: of exactly `k` groups, or else of connected ones."""
     if effort and network.matrix.nnz:
-        labels = _Search(rng, k).run(network, labels, effort)
+        labels = _Search(rng, k, network if network.work <= MOST_WORK else None).run(network, labels, effort)
     return labels if k else connected(network, labels)
 
 
 class _Search:
-    def __init__(self, rng: Rng, k: int | None) -> None:
-        self.rng, self.k = rng, k
+    def __init__(self, rng: Rng, k: int | None, annealed: Network | None) -> None:
+        self.rng, self.k, self.annealed = rng, k, annealed
 
     def run(self, network: Network, labels: Labels, effort: float) -> Labels:
         """Cross until a lineage settles, and with effort to spare start another."""
@@ -70,13 +73,16 @@ class _Search:
         if model is not None:
             kept = rng.random(group_count(model)) > _DISSOLVED_SHARE
             labels = np.where(kept[model], model + network.size, labels)
-        if model is not None or rng.random() < 0.3:
+        if model is not None or rng.random() < _SHARE_AT_OTHER_RESOLUTION:
             # A pass at another resolution makes mergers and splits that no single move would.
             factor = np.exp(rng.uniform(-_RESOLUTION_SPREAD, _RESOLUTION_SPREAD))
             labels = leiden_pass(Network(network.matrix, network.mass * factor**0.5), labels, rng)
-        if self.k is None:
-            return leiden_pass(network, labels, rng)
-        return _with_count(network, leiden_pass(network, labels, rng), self.k, rng)
+        is_fixed = self.k is not None
+        if self.k is not None:
+            labels = _with_count(network, leiden_pass(network, labels, rng), self.k, rng)
+        if network is self.annealed and rng.random() < _SHARE_ANNEALED:
+            labels = anneal(network, labels, rng, is_fixed)
+        return leiden_pass(network, labels, rng, is_fixed)
 
 
 def _with_count(network: Network, labels: Labels, k: int, rng: Rng) -> Labels:
@@ -85,10 +91,8 @@ def _with_count(network: Network, labels: Labels, k: int, rng: Rng) -> Labels:
         small = contract(network, labels)
         dealt = (rng.permutation(small.size) % k).astype(np.int32)
         move(small, dealt, shuffled(small.size, rng), keep_count=True)
-        labels = dealt[labels]
-    else:
-        labels = with_k_groups(labels, k, network.matrix.inside(labels))
-    return leiden_pass(network, labels, rng, keep_count=True)
+        return dealt[labels]
+    return with_k_groups(labels, k, network.matrix.inside(labels))
 
 
 def overlay(first: Labels, second: Labels) -> Labels:

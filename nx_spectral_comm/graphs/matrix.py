@@ -7,7 +7,7 @@ import numpy as np
 import scipy.sparse as sp
 
 from nx_spectral_comm.arrays import Floats, Ints, Labels, group_count, sort_by_group
-from nx_spectral_comm.graphs.products import multiply_rows
+from nx_spectral_comm.graphs.products import empty_block, multiply_rows, whole_lanes
 from nx_spectral_comm.runtime.compiler import ONE_IF, kernel, unsigned
 from nx_spectral_comm.runtime.threads import interruptible, over_rows
 
@@ -58,9 +58,11 @@ class Matrix(Protocol):
 
 def times(matrix: Matrix, block: Floats) -> Floats:
     """The plain product ``A @ block``."""
-    out = np.empty_like(block)
-    matrix.multiply(block, out, 1.0, np.zeros(matrix.size, block.dtype), 0.0)
-    return out
+    width = block.shape[1]
+    padded, out = (empty_block(matrix.size, whole_lanes(width), block.dtype) for _ in range(2))
+    padded[:, :width], padded[:, width:] = block, 0
+    matrix.multiply(padded, out, 1.0, np.zeros(matrix.size, block.dtype), 0.0)
+    return out[:, :width]
 
 
 class SparseMatrix(NamedTuple):

@@ -21,6 +21,10 @@ _LOOKAHEAD = 16
 _CACHE_LINE = 64
 
 
+def whole_lanes(width: int) -> int:
+    return -(-width // LANES) * LANES
+
+
 def empty_block(rows: int, columns: int, dtype: Any) -> Floats:
     """An array that starts on a cache line, so that its rows straddle as few as can be."""
     size = rows * columns * np.dtype(dtype).itemsize
@@ -46,21 +50,27 @@ def multiply_rows(
     `indptr`, `out` and `diagonal` cover those rows only, which begin at `first_row`.
     """
     width = block.shape[1]
-    whole_lanes = width - width % LANES
+    in_lanes = width - width % LANES
     last = len(indices) - 1
     total = np.empty(width, block.dtype)
     for row in range(len(out)):
+        start, stop = indptr[row], indptr[row + 1]
         for column in range(width):
             total[column] = 0
-        for entry in range(indptr[row], indptr[row + 1]):
+        if width == 1:  # A lone vector's sum stays in a register.
+            lone = total[0]
+            for entry in range(unsigned(start), unsigned(stop)):
+                lone += data[entry] * block[unsigned(indices[entry]), 0]
+            total[0], stop = lone, start
+        for entry in range(start, stop):
             ahead = np.int64(indices[unsigned(min(entry + _LOOKAHEAD, last))]) * width
             _prefetch(block, ahead)
             _prefetch(block, ahead + width - 1)
             neighbour, weight = np.int64(indices[unsigned(entry)]), data[unsigned(entry)]
-            for column in range(0, whole_lanes, LANES):
+            for column in range(0, in_lanes, LANES):
                 _add_lanes(total, column, weight, block, neighbour * width + column)
-            if whole_lanes < width:
-                for column in range(whole_lanes, width):
+            if in_lanes < width:
+                for column in range(in_lanes, width):
                     total[column] += weight * block[neighbour, column]
         own, shift = unsigned(first_row + row), diagonal[row]
         for column in range(width):

@@ -5,7 +5,7 @@ from typing import Any, Literal
 import numpy as np
 
 from nx_spectral_comm.arrays import Rng
-from nx_spectral_comm.graphs.matrix import Matrix
+from nx_spectral_comm.graphs.matrix import Matrix, times
 from nx_spectral_comm.options import Seed, check_choice, check_integer
 from nx_spectral_comm.results.partition import GIVEN, SpectralPartition
 from nx_spectral_comm.spectral.assignment import k_means, unit_rows
@@ -24,6 +24,7 @@ def laplacian(
     *,
     cut: Cut = "regularized",
     weight: Any = "weight",
+    refine: bool = True,
     effort: int = 1,
     seed: Seed = 0,
 ) -> SpectralPartition:
@@ -34,13 +35,16 @@ def laplacian(
     G
         Any undirected graph that `as_graph` takes. Self-loops are ignored.
     k
-        Exactly this many communities. None takes the widest gap in the spectrum; or 1, if the
+        Exactly this many communities. None takes the k that is followed by the widest gap, weighted by k; or 1, if the
         Bethe Hessian sees nothing above noise.
     cut
         ``"regularized"`` adds the mean degree to every degree, so that dangling trees do not
         take the groups (Qin and Rohe 2013). ``"symmetric"`` adds nothing (Ng, Jordan and Weiss
         2002). ``"normalized"`` solves L x = lambda D x (Shi and Malik 2000). ``"ratio"`` uses
         L = D - A.
+    refine
+        With ``"regularized"``, add its neighbours' directions to each node's own before
+        k-means, which undoes the regulariser's bias towards hubs. False gives the plain method.
     effort
         Multiplies the restarts of k-means, whose first start is a pivoted QR.
     weight, seed
@@ -70,14 +74,18 @@ def laplacian(
             window = max(signals, min(8, matrix.size // 4)) + 1
             survey = leading_eigenpairs(operator, window, rng, _FOR_GAPS)
             values, guess = top - survey.values, survey.all_vectors
-            k = 2 + int(np.diff(values[1:]).argmax())
+            # Gaps narrow as 1 / k down any spectrum, so allow for that.
+            k = 2 + int((np.diff(values[1:]) * np.arange(2, len(values))).argmax())
             reason = f"the widest eigengap follows eigenvalue {k}"
             facts = {"eigenvalues": values, "threshold": float(values[k - 1 : k + 1].mean())}
         spectrum = leading_eigenpairs(operator, k, rng, guess=guess)
+        points = spectrum.vectors
         if cut == "normalized":
-            points = spectrum.vectors * inverse_root(matrix.row_sums())[:, None]
-        else:
-            points = spectrum.vectors if cut == "ratio" else unit_rows(spectrum.vectors)
+            points = points * inverse_root(matrix.row_sums())[:, None]
+        elif cut != "ratio":
+            points = unit_rows(points)
+        if refine and cut == "regularized":
+            points = unit_rows(times(matrix, points) + points)
         labels, margins = k_means(points, k, rng, 2 * effort)
         facts = {"eigenvalues": top - spectrum.values} | facts
         return Grouping(labels, margins, reason, spectrum.converged, facts)

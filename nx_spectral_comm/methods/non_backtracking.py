@@ -3,6 +3,8 @@
 from dataclasses import replace
 from typing import Any
 
+import numpy as np
+
 from nx_spectral_comm.arrays import Rng
 from nx_spectral_comm.graphs.matrix import Matrix
 from nx_spectral_comm.options import Seed, check_integer
@@ -67,7 +69,7 @@ def non_backtracking(
             reason = count.describe("real", f"beyond the bulk radius {radius:.3g}")
         else:
             spectrum = leading_eigenpairs(hessian.scaled(radius), k, rng)
-        values, vectors, converged = real_eigenpairs(hessian, spectrum, radius, radius, rng)
+        values, vectors, converged = real_eigenpairs(hessian, spectrum, radius, rng)
         if k == 1:
             found = undivided(matrix.size, reason)
         else:
@@ -84,7 +86,12 @@ def _bulk_radius(hessian: Hessian, rng: Rng) -> float:
     """The square root of the greatest eigenvalue; with weights, its estimate from the degrees."""
     if hessian.is_weighted:
         return hessian.critical_r
-    estimate = hessian.critical_r**2
-    spectrum = leading_eigenpairs(hessian.scaled(estimate), 1, rng)
-    values, _, _ = real_eigenpairs(hessian, spectrum, estimate, 1.0, rng)
-    return float(values.max(initial=1.0)) ** 0.5  # type: ignore[no-any-return]
+    r, edges = hessian.critical_r, hessian.matrix.nnz // 2
+    while r > 1.0001 and edges > hessian.matrix.size:
+        # H(r) has a negative eigenvalue all the way from 1 to the root sought.
+        spectrum = leading_eigenpairs(hessian.scaled(r), 1, rng)
+        values, _, _ = real_eigenpairs(hessian, spectrum, r, rng)
+        if len(values):
+            return float(np.sqrt(values[0]))
+        r = 1 + (r - 1) / 8
+    return 1.0

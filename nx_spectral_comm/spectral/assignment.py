@@ -107,6 +107,12 @@ def _spread_out(points: Floats, k: int, rng: Rng) -> Floats:
     return points[chosen]
 
 
+def _best_start(sample: Floats, k: int, rng: Rng, restarts: int) -> tuple[Labels, Floats]:
+    runs = [_lloyd(sample, _pivot_directions(sample, k), by_angle=True)]
+    runs += [_lloyd(sample, _spread_out(sample, k, rng)) for _ in range(restarts)]
+    return max(runs, key=lambda run: run[2])[:2]
+
+
 def k_means(points: Floats, k: int, rng: Rng, restarts: int = 0) -> tuple[Labels, Floats]:
     """Exactly k clusters, and each point's margin: 1 at its centre, 0 halfway to the next.
 
@@ -114,9 +120,7 @@ def k_means(points: Floats, k: int, rng: Rng, restarts: int = 0) -> tuple[Labels
     """
     points = np.ascontiguousarray(points / (abs(points[:4096]).max() or 1), np.float32)
     sample = _sample(points, k, rng)
-    runs = [_lloyd(sample, _pivot_directions(sample, k), by_angle=True)]
-    runs += [_lloyd(sample, _spread_out(sample, k, rng)) for _ in range(restarts)]
-    labels, centres, _ = max(runs, key=lambda run: run[2])
+    labels, centres = _best_start(sample, k, rng, restarts)
     if sample is not points:
         labels, centres, _ = _lloyd(points, centres)
     across, margins = np.ascontiguousarray(centres.T, np.float32), np.empty(len(points))
@@ -156,8 +160,12 @@ class VectorPartitioner:
     def partition(self, k: int, rng: Rng) -> Labels:
         """At most k groups, from one random start."""
         seeds = self.sets[-1]
-        sums = _spread_out(unit_rows(_sample(seeds, k, rng)), k, rng)
-        sums[-1] = -sums[:-1].sum(axis=0) / max(k - 1, 1)  # The group vectors sum to zero.
+        sample = _sample(seeds, k, rng)
+        if sample is seeds:
+            sums = _spread_out(unit_rows(sample), k, rng)
+        else:  # A large graph affords few starts, so each is chosen with care.
+            sums = _best_start(unit_rows(sample), k, rng, restarts=2)[1]
+        sums = sums - sums.mean(axis=0)  # The group vectors sum to zero.
         labels = [one_group(len(points)) for points in self.sets]
         own = [np.zeros(len(points), np.float32) for points in self.sets]
         no_bias = np.zeros(k)

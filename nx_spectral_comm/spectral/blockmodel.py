@@ -10,7 +10,7 @@ import numpy as np
 
 from nx_spectral_comm.arrays import Floats, Labels, indicator, with_k_groups
 from nx_spectral_comm.graphs.matrix import Matrix, SparseMatrix
-from nx_spectral_comm.graphs.products import LANES, empty_block
+from nx_spectral_comm.graphs.products import empty_block, whole_lanes
 from nx_spectral_comm.runtime.compiler import kernel
 from nx_spectral_comm.runtime.progress import steps
 from nx_spectral_comm.runtime.threads import over_rows
@@ -91,7 +91,7 @@ def _belief_propagation(
 def _mean_field(matrix: Matrix, degrees: Floats, labels: Labels, model: BlockModel) -> Floats:
     """Belief propagation without the correction for echoes: one sparse product a sweep."""
     size, k = matrix.size, len(model.within)
-    beliefs, votes = (empty_block(size, -(-k // LANES) * LANES, np.float32) for _ in range(2))
+    beliefs, votes = (empty_block(size, whole_lanes(k), np.float32) for _ in range(2))
     beliefs[:] = 0
     beliefs[np.arange(size), labels] = 1
     no_diagonal = np.zeros(size, np.float32)

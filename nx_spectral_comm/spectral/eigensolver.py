@@ -13,7 +13,7 @@ import numpy as np
 from nx_spectral_comm.arrays import Floats, Rng
 from nx_spectral_comm.errors import ConvergenceWarning
 from nx_spectral_comm.graphs.matrix import SparseMatrix
-from nx_spectral_comm.graphs.products import LANES
+from nx_spectral_comm.graphs.products import LANES, whole_lanes
 from nx_spectral_comm.runtime.memory import require_memory
 from nx_spectral_comm.runtime.progress import steps
 from nx_spectral_comm.spectral.factorisation import ShiftedInverse
@@ -112,7 +112,7 @@ def _by_lapack(operator: Operator, count: int, above: float | None) -> Spectrum:
 
 def _width_for(count: int) -> int:
     """Spare columns move the edge of the filter away from the last eigenvalue wanted."""
-    return -(-(count + max(3, count // 8)) // LANES) * LANES
+    return whole_lanes(count + max(3, count // 8))
 
 
 def _iterate(
@@ -149,14 +149,14 @@ def _excess(space: Subspace, count: int, accuracy: Accuracy, above: float | None
     if above is not None:
         # The next pair must settle too, or an eigenvalue above the threshold could be missed.
         distance = above - space.values[count]
-        allowed = np.append(allowed, max(0.1 * distance, noise_margin(space.size) * abs(above) / 2))
+        allowed = np.append(allowed, max(0.1 * distance, noise_margin(space.size) * abs(above) / 4))
     excess: Floats = space.residuals[: len(allowed)] / np.maximum(allowed, space.round_off)
     return excess
 
 
 def noise_margin(size: int) -> float:
     """How far, relatively, chance moves the edge of a random graph's spectrum (Tracy-Widom)."""
-    return max(float(2 * size ** (-2 / 3)), 2e-3)
+    return max(float(2 * size ** (-2 / 3)), 1e-3)
 
 
 def _checked(spectrum: Spectrum) -> Spectrum:

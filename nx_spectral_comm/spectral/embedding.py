@@ -44,7 +44,7 @@ def degree_corrected(
         for candidate in _readings(hessian, spectrum, rng, effort):
             yield candidate._replace(r=r, converged=spectrum.converged)
         lower = _vanishing_point(hessian, spectrum, r)
-        if step == steps or lower >= r - 0.1 * (r - 1):
+        if step == steps or lower >= r - 0.1 * (r - 1) or (step and _has_clear_gap(spectrum)):
             return
         block = spectrum.all_vectors[:, : 2 * spectrum.wanted + 8]
         block *= np.sqrt((hessian.degrees + lower**2 - 1) / (hessian.degrees + r**2 - 1))[:, None]
@@ -52,11 +52,16 @@ def degree_corrected(
         spectrum = leading_eigenpairs(hessian.regularised(r), spectrum.wanted, rng, guess=block)
 
 
+def _has_clear_gap(spectrum: Spectrum) -> bool:
+    last, *following = spectrum.all_values[spectrum.wanted - 1 : spectrum.wanted + 1].clip(0)
+    return not following or bool(following[0] <= _CLEAR_GAP * last)
+
+
 def _readings(hessian: Hessian, spectrum: Spectrum, rng: Rng, effort: int) -> Iterator[Candidate]:
     """Without a clear gap the next eigenvectors hold signal too, so try them, faded."""
     count, k = spectrum.wanted, hessian.groups_for(spectrum.wanted)
     values = np.maximum(spectrum.all_values[: 2 * count], 0)
-    is_clear = len(values) == count or values[count] <= _CLEAR_GAP * values[count - 1]
+    is_clear = _has_clear_gap(spectrum)
     restarts = _RESTARTS * (effort - (is_clear and hessian.matrix.size > 2000))
     yield fitted(hessian, spectrum.vectors, k, rng, restarts)
     if not is_clear:

@@ -8,6 +8,7 @@ found in that small space.
 import numpy as np
 
 from nx_spectral_comm.arrays import Floats, Rng
+from nx_spectral_comm.graphs.products import whole_lanes
 from nx_spectral_comm.spectral.eigensolver import Spectrum, leading_eigenpairs
 from nx_spectral_comm.spectral.hessian import Hessian
 from nx_spectral_comm.spectral.operators import inverse_root
@@ -17,19 +18,21 @@ _EXACT_UP_TO = 160  # Nodes for which the small space is the whole space.
 
 
 def real_eigenpairs(
-    hessian: Hessian, spectrum: Spectrum, r: float, least: float, rng: Rng
+    hessian: Hessian, spectrum: Spectrum, least: float, rng: Rng
 ) -> tuple[Floats, Floats, bool]:
     """The greatest real eigenvalues above `least`, their vectors, and whether all converged.
 
-    `spectrum` belongs to the scaled Hessian at `r`, and sets how many are sought. For any that
+    `spectrum` belongs to the scaled Hessian at `least`, and sets how many are sought. For any that
     do not exist, the vectors are the next eigenvectors of H(least).
     """
     size, count, converged = hessian.matrix.size, spectrum.wanted, spectrum.converged
     if size <= _EXACT_UP_TO:
         return *_roots(hessian, np.eye(size), count, least), converged
-    spanning = [spectrum.vectors * inverse_root(hessian.diagonal(r))[:, None].astype(np.float32)]
+    spanning = [spectrum.vectors * inverse_root(hessian.diagonal(least))[:, None].astype(np.float32)]
     values, vectors = _roots(hessian, _orthonormal(spanning), count, least)
-    for quantile in (0.3, 1.0) if len(values) else ():
+    for quantile in 0.3, 1.0:
+        if len(values) == 0:
+            break
         r = float(np.quantile(values, quantile))
         root = np.sqrt(hessian.diagonal(r))[:, None].astype(np.float32)
         sought = count if quantile < 1 else max(1, int(np.sum(values > 0.7 * r)))
@@ -58,10 +61,11 @@ def _roots(hessian: Hessian, basis: Floats, count: int, least: float) -> tuple[F
     degree = 2 if not hessian.is_weighted else 40 if len(basis) <= _EXACT_UP_TO else 8
     low, high = 1 / (hessian.degrees.max() + least + 1), 1 / least
     nodes = np.polynomial.chebyshev.chebpts1(degree + 1)
-    image, samples = np.empty_like(basis), []
+    padded = np.pad(basis, ((0, 0), (0, whole_lanes(basis.shape[1]) - basis.shape[1])))
+    image, samples = np.empty_like(padded), []
     for u in low + (high - low) * (nodes + 1) / 2:
-        hessian.negated(1 / u).apply(basis, image, scale=-u * u)
-        samples.append(inner_products(basis, image))
+        hessian.negated(1 / u).apply(padded, image, scale=-u * u)
+        samples.append(inner_products(basis, image)[:, : basis.shape[1]])
     series = np.polynomial.chebyshev.chebfit(nodes, np.reshape(samples, (degree + 1, -1)), degree)
 
     def projected(x: float) -> Floats:
@@ -73,7 +77,7 @@ def _roots(hessian: Hessian, basis: Floats, count: int, least: float) -> tuple[F
 
     at_least, columns = np.linalg.eigh(projected(1.0))
     roots: list[float] = []
-    for rank in range(min(count, np.count_nonzero(at_least < -1e-9))):
+    for rank in range(min(count, np.count_nonzero(at_least < -1e-9) if least > 1 else 0)):
         start = roots[-1] if roots else -1.0
         # A repeated eigenvalue takes its vectors from one solve, which keeps them independent.
         if not roots or eigenvalue(start, rank) > 1e-9:

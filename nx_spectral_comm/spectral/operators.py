@@ -22,6 +22,10 @@ class Operator(NamedTuple):
     def size(self) -> int:
         return len(self.diagonal)
 
+    @property
+    def is_non_negative(self) -> bool:
+        return self.factor > 0 and self.low_rank is None and bool(self.diagonal.min() >= 0)
+
     def apply(
         self, block: Floats, out: Floats, scale: float = 1.0, shift: float = 0.0, keep: float = 0.0
     ) -> None:
@@ -42,7 +46,7 @@ class Operator(NamedTuple):
         if isinstance(self.matrix, SparseMatrix):
             dense = self.matrix.to_dense()
         else:
-            dense = times(self.matrix, np.eye(self.size))
+            dense = times(self.matrix, np.eye(self.size)).copy()
         dense *= self.factor
         dense.ravel()[:: self.size + 1] = self.diagonal
         if self.low_rank is not None:

@@ -41,8 +41,15 @@ class Subspace:
     ) -> None:
         self.operator, self.size, self.rng, self.dtype = operator, operator.size, rng, dtype
         self.products, self.degree = 0, 2
-        self.floor, self.roof = _spectral_bounds(operator, rng, dtype)
-        self._start(width, guess)
+        if guess is not None and operator.is_non_negative:
+            # No eigenvalue is larger in size than the greatest, which the guess already knows.
+            self.floor = -np.inf
+            self._start(width, guess)
+            self.roof = min(self.values[0] + self.residuals[0], operator.ceiling)
+            self.floor = -self.roof
+        else:
+            self.floor, self.roof = _spectral_bounds(operator, rng, dtype)
+            self._start(width, guess)
 
     @property
     def width(self) -> int:

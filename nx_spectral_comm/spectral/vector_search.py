@@ -11,7 +11,7 @@ from nx_spectral_comm.spectral.operators import modularity_operator
 
 _PLAIN = Accuracy(0.01, least_gap=0.01)
 #: The moves that follow use the true matrix, so the vectors need only point the way.
-_BEFORE_REFINEMENT = Accuracy(0.3, least_gap=0.15)
+_BEFORE_REFINEMENT = Accuracy(0.15, least_gap=0.1)
 #: The greatest k of a sweep: where tuning with k free follows, and where it does not.
 _MOST_BEFORE_TUNING, _MOST_SWEPT = 16, 64
 
@@ -52,5 +52,7 @@ class VectorSearch(Search):
             _BEFORE_REFINEMENT if refine else _PLAIN,
         )
         self.eigenvalues, self.converged = spectrum.values, spectrum.converged
-        vectors: Floats = spectrum.vectors * np.sqrt(spectrum.values.clip(0), dtype=np.float32)
+        used = spectrum.wanted + 4 * refine  # The solver's spare vectors come free.
+        scale = np.sqrt(spectrum.all_values[:used].clip(0), dtype=np.float32)
+        vectors: Floats = spectrum.all_vectors[:, :used] * scale
         return vectors

@@ -15,6 +15,11 @@ Labels = NDArray[np.int32]
 Rng = np.random.Generator
 
 
+def for_kernels(array: Any, dtype: Any) -> NDArray[Any]:
+    """The array in the one layout that kernels are compiled for, copied only if need be."""
+    return np.require(array, dtype, ["C", "A", "W"])
+
+
 def singletons(size: int) -> Labels:
     return np.arange(size, dtype=np.int32)
 

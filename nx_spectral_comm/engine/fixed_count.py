@@ -3,7 +3,7 @@
 import numpy as np
 
 from nx_spectral_comm.arrays import Bools, Floats, Labels, Rng, indicator, with_k_groups
-from nx_spectral_comm.engine.multilevel import move
+from nx_spectral_comm.engine.multilevel import move_until_settled
 from nx_spectral_comm.engine.network import Network
 from nx_spectral_comm.graphs.matrix import Matrix, SparseMatrix, times
 
@@ -24,12 +24,13 @@ def settle(
         return _settle_by_products(matrix, mass, labels, k, halves)
     network = Network(matrix, mass)
     order = np.concatenate([np.flatnonzero(~halves), np.flatnonzero(halves)], dtype=np.int32)
-    while move(network, labels, order, keep_count=True) > 1e-5 * matrix.nnz:
-        pass
+    move_until_settled(network, labels, order, keep_count=True)
     return labels
 
 
-def _settle_by_products(matrix: Matrix, mass: Floats, labels: Labels, k: int, halves: Bools) -> Labels:
+def _settle_by_products(
+    matrix: Matrix, mass: Floats, labels: Labels, k: int, halves: Bools
+) -> Labels:
     nodes, idle = np.arange(matrix.size), 0
     for turn in range(_MAX_PRODUCTS):
         membership = indicator(labels, k)

@@ -29,7 +29,7 @@ def _add(totals: Floats, group: int, mass: Floats, node: int, sign: float) -> No
 def _tally(links: Floats, touched: Ints, count: int, group: int, weight: float) -> int:
     """Add to the weight towards `group`, and list the group if it is new. It has no branch."""
     touched[_u(count)] = group
-    count += links[_u(group)] == 0
+    count += int(links[_u(group)] == 0)
     links[_u(group)] += weight
     return count
 

@@ -5,7 +5,15 @@ from typing import NamedTuple
 
 import numpy as np
 
-from nx_spectral_comm.arrays import Ints, Labels, Rng, compact, group_count, singletons, sort_by_group
+from nx_spectral_comm.arrays import (
+    Ints,
+    Labels,
+    Rng,
+    compact,
+    group_count,
+    singletons,
+    sort_by_group,
+)
 from nx_spectral_comm.engine.moves import contract_groups, move_nodes, refine_groups, visiting_order
 from nx_spectral_comm.engine.network import Network
 from nx_spectral_comm.graphs.matrix import SparseMatrix
@@ -21,6 +29,15 @@ def shuffled(size: int, rng: Rng) -> Ints:
 def move(network: Network, labels: Labels, order: Ints, keep_count: bool = False) -> float:
     """Move single nodes, in place, and return the gain."""
     return interruptible(lambda: move_nodes(network, labels, order, keep_count), 3 * network.work)
+
+
+def move_until_settled(network: Network, labels: Labels, order: Ints, keep_count: bool = False) -> float:
+    """Repeat `move` while it gains noticeably: a move also affects nodes that are not neighbours."""
+    total = gain = move(network, labels, order, keep_count)
+    while gain > 1e-4 * total:
+        gain = move(network, labels, order, keep_count)
+        total += gain
+    return total
 
 
 def contract(network: Network, labels: Labels) -> Network:
@@ -42,8 +59,9 @@ def louvain_levels(network: Network, rng: Rng) -> Iterator[tuple[Labels, float]]
     membership = singletons(network.size)
     while True:
         labels = singletons(network.size)
-        gain = move(network, labels, shuffled(network.size, rng))
-        labels = compact(labels)
+        gain = move_until_settled(network, labels, shuffled(network.size, rng))
+        # Groups keep the order of the nodes that founded them, as NetworkX's do.
+        labels = ((np.bincount(labels) > 0).cumsum(dtype=np.int32) - 1)[labels]
         membership = labels[membership]
         yield membership, gain
         if gain == 0:
@@ -62,7 +80,9 @@ class Level(NamedTuple):
 def _refine(network: Network, labels: Labels, order: Ints, rng: Rng, theta: float) -> Labels:
     # Adding Gumbel noise and taking the best is drawing in proportion to exp(gain / theta).
     noise = rng.gumbel(0, theta, min(network.work, 4099)) if theta else _NO_NOISE
-    return compact(interruptible(lambda: refine_groups(network, labels, order, noise), network.work))
+    return compact(
+        interruptible(lambda: refine_groups(network, labels, order, noise), network.work)
+    )
 
 
 def leiden_levels(

@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from nx_spectral_comm.arrays import Labels, Rng, one_group, with_k_groups
+from nx_spectral_comm.arrays import Labels, Rng, group_count, one_group, with_k_groups
 from nx_spectral_comm.engine.fixed_count import settle
 from nx_spectral_comm.engine.network import Network, node_mass, quality
 from nx_spectral_comm.engine.search import improve, overlay
@@ -14,6 +14,8 @@ from nx_spectral_comm.graphs.matrix import SparseMatrix
 from nx_spectral_comm.runtime.threads import each
 
 _SMALL, _LARGE = 3_000, 200_000
+
+Start = Callable[[int, Rng], Labels]
 
 
 class Trial(NamedTuple):
@@ -25,7 +27,9 @@ class Trial(NamedTuple):
 class Search:
     """Restarts and sweeps over k, whatever makes the starts."""
 
-    def __init__(self, graph: Graph, resolution: float, rng: Rng, effort: int, barber: bool = False) -> None:
+    def __init__(
+        self, graph: Graph, resolution: float, rng: Rng, effort: int, barber: bool = False
+    ) -> None:
         free = graph.scale_free()
         self.matrix, self.mass = free.matrix, node_mass(free, resolution, barber)
         self.sides, self.rng, self.effort = graph.sides if barber else None, rng, effort
@@ -37,20 +41,22 @@ class Search:
         if self.sides is not None:
             self.most_groups = int(min(self.sides.sum(), self.matrix.size - self.sides.sum()))
 
-    @property
-    def plenty_of_starts(self) -> int:
-        return self.effort * int(np.clip(3e5 / (self.work + 1), 2, 100))
-
     def from_random_starts(self, k: int | None) -> Labels:
         def start(k: int, rng: Rng) -> Labels:
             return rng.integers(k, size=self.matrix.size, dtype=np.int32)
 
-        def trial(k: int) -> Trial:
-            return self.restart(start, k, self.plenty_of_starts, refine=True)
+        return self.without_tuning(start, k, self.most_groups, refine=True)
 
+    def without_tuning(self, start: Start, k: int | None, most: int, refine: bool) -> Labels:
+        """Many starts at k. If that is not given, a few at each k of a sweep choose it."""
+        plenty = self.effort * int(np.clip(3e5 / (self.work + 1), 2, 100))
         if k:
-            return trial(k).labels
-        return self.within_components(self.sweep(trial, self.most_groups, finely=True).labels)
+            return self.restart(start, k, plenty, refine).labels
+        few = max(plenty // 12, 2)
+        best = self.sweep(lambda k: self.restart(start, k, few, refine), most, finely=True)
+        if plenty > few:
+            best = self.restart(start, group_count(best.labels), plenty // 2, refine)
+        return self.within_components(best.labels)
 
     def explain(self, tuned: bool) -> str:
         best = max(self.tried, key=lambda k: self.tried[k].modularity, default=1)
@@ -58,7 +64,9 @@ class Search:
         is_tuned = tuned and isinstance(self.matrix, SparseMatrix)
         return reason + (", then tuning with k free" if is_tuned else ", then components apart")
 
-    def restart(self, start: Callable[[int, Rng], Labels], k: int, times: int, refine: bool) -> Trial:
+    def restart(
+        self, start: Start, k: int, times: int, refine: bool
+    ) -> Trial:
         """The best of several starts with exactly k groups, by true modularity."""
 
         def run(rng: Rng) -> Trial:
@@ -67,13 +75,16 @@ class Search:
                 labels = settle(self.matrix, self.mass, labels, k, self.sides, rng)
             else:
                 labels = with_k_groups(labels, k, self.mass.sum(axis=1))
-            return Trial(labels, (quality(self.matrix, self.mass, labels) + self.loops) / self.total)
+            return Trial(
+                labels, (quality(self.matrix, self.mass, labels) + self.loops) / self.total
+            )
 
         work = 20 * self.work * (self.work > 20_000 and isinstance(self.matrix, SparseMatrix))
         trials = each(run, self.rng.spawn(times if k > 1 else 1), work)
+        trials += [self.tried[k]] if k in self.tried else []
         best = max(trials, key=lambda trial: trial.modularity)
         agreeing = sum(trial.modularity > best.modularity - 1e-4 for trial in trials)
-        uses_every_group = np.bincount(best.labels).min() * k * 100 > len(best.labels)
+        uses_every_group = int(np.bincount(best.labels).min()) * k * 100 > len(best.labels)
         self.tried[k] = best._replace(is_confirmed=agreeing > 1 and uses_every_group)
         return self.tried[k]
 
@@ -94,11 +105,11 @@ class Search:
 
     def tune(self, best: Trial, k: int | None) -> Labels:
         """Hand over to the modularity engine, unless restarts agree on a large graph."""
-        if not isinstance(self.matrix, SparseMatrix):
-            return best.labels if k else self.within_components(best.labels)
+        assert isinstance(self.matrix, SparseMatrix)
         is_settled = best.is_confirmed and self.work > _LARGE and k is not None
-        # A small graph has a best partition within reach, and the search for it is cheap.
-        effort = 0 if k == 1 else self.effort * (4 if self.work < _SMALL else 1) - is_settled
+        # Small bipartite graphs have many near-best partitions, and searching them is cheap.
+        is_thorough = self.sides is not None and k is None and self.work < _SMALL
+        effort = 0 if k == 1 else self.effort * (4 if is_thorough else 1) - is_settled
         return improve(Network(self.matrix, self.mass), best.labels, self.rng, effort, k)
 
     def within_components(self, labels: Labels) -> Labels:

@@ -8,9 +8,25 @@ from functools import reduce
 
 import numpy as np
 
-from nx_spectral_comm.arrays import Ints, Labels, Rng, compact, group_count, singletons, sort_by_group, with_k_groups
+from nx_spectral_comm.arrays import (
+    Ints,
+    Labels,
+    Rng,
+    compact,
+    group_count,
+    singletons,
+    sort_by_group,
+    with_k_groups,
+)
 from nx_spectral_comm.engine.annealing import MOST_WORK, anneal
-from nx_spectral_comm.engine.multilevel import connected, contract, leiden_pass, move, on_parts, shuffled
+from nx_spectral_comm.engine.multilevel import (
+    connected,
+    contract,
+    leiden_pass,
+    move,
+    on_parts,
+    shuffled,
+)
 from nx_spectral_comm.engine.network import Network
 from nx_spectral_comm.runtime.compiler import kernel
 from nx_spectral_comm.runtime.progress import steps
@@ -25,10 +41,14 @@ _SHARE_ANNEALED = 0.6
 _RESOLUTION_SPREAD = 0.7  # In natural logarithms.
 
 
-def improve(network: Network, labels: Labels, rng: Rng, effort: float, k: int | None = None) -> Labels:
+def improve(
+    network: Network, labels: Labels, rng: Rng, effort: float, k: int | None = None
+) -> Labels:
     """A partition no worse than `labels`: of exactly `k` groups, or else of connected ones."""
     if effort and network.matrix.nnz:
-        labels = _Search(rng, k, network if network.work <= MOST_WORK else None).run(network, labels, effort)
+        labels = _Search(rng, k, network if network.work <= MOST_WORK else None).run(
+            network, labels, effort
+        )
     return labels if k else connected(network, labels)
 
 

@@ -1,6 +1,6 @@
 """Build a `Graph` from matrices and edge lists, validating it once."""
 
-from collections.abc import Callable, Hashable, Sequence
+from collections.abc import Callable, Hashable, Iterable, Sequence
 from dataclasses import replace
 from itertools import chain
 from numbers import Number
@@ -10,7 +10,7 @@ import numpy as np
 import scipy.sparse as sp
 from numpy.typing import ArrayLike
 
-from nx_spectral_comm.arrays import Floats, Ints, ratio
+from nx_spectral_comm.arrays import Floats, Ints, for_kernels, ratio
 from nx_spectral_comm.errors import WeightError
 from nx_spectral_comm.graphs.graph import Graph, Nodes
 from nx_spectral_comm.graphs.matrix import SparseMatrix
@@ -20,6 +20,7 @@ from nx_spectral_comm.runtime.threads import interruptible
 
 #: Entries that differ from their mirror image by less than this share are taken as equal.
 ROUND_OFF = 1e-6
+_MISSING = ("None", "nan", "<NA>")
 _MAX_NODES = 2**31 - 2
 
 
@@ -43,8 +44,15 @@ def checked_weights(values: Any, edge_at: Callable[[int], tuple[Hashable, Hashab
     weights = weights.astype(np.float64, copy=False)
     if len(weights) and not (weights.min() >= 0 and weights.max() < np.inf):
         position = int(np.argmin((weights >= 0) & (weights < np.inf)))
-        raise refuse(position, float(weights[position]), "Remove or transform such edges")
+        raise refuse(position, float(weights[position]), "Remove or transform such entries")
     return weights
+
+
+def missing_attribute(name: object, present: Iterable[object]) -> ValueError:
+    others = ", ".join(map(repr, present)) or "no attributes"
+    return ValueError(
+        f"No edge has the weight attribute {name!r}; edges have {others}. Name one, or pass None."
+    )
 
 
 def check_size(size: int) -> None:
@@ -64,8 +72,8 @@ def from_positions(
         weights = np.ones(len(sources))
     else:
         weights = checked_weights(weights, lambda e: (nodes[sources[e]], nodes[targets[e]]))
-    ends = [np.require(end, np.int32, "CAW") for end in (sources, targets)]
-    weights = np.require(weights, requirements="CAW")
+    ends = [for_kernels(end, np.int32) for end in (sources, targets)]
+    weights = for_kernels(weights, np.float64)
     *arrays, loops = interruptible(lambda: _assemble(ends[0], ends[1], weights, size), len(weights))
     graph = Graph(SparseMatrix(*arrays), nodes, loops)
     if not directed:
@@ -77,15 +85,17 @@ def _canonical(matrix: Any, rows: Nodes, columns: Nodes, weighted: bool) -> Any:
     """A CSR array with sorted, distinct, positive entries. It may share the caller's memory."""
     if not sp.issparse(matrix):
         present = np.nonzero(matrix != 0)
-        values = matrix[present] if weighted else np.ones(len(present[0]))
+        values = matrix[present]
+        if not weighted and values.dtype.kind in "if":
+            values = abs(np.sign(values))  # An empty cell is still no edge to guess at.
         values = checked_weights(values, lambda e: (rows[present[0][e]], columns[present[1][e]]))
-        return sp.csr_array((values, present), shape=matrix.shape)
+        return sp.csr_array((values if weighted else np.sign(values), present), shape=matrix.shape)
     if matrix.format == "coo" and matrix.dtype.kind in "biu":
         matrix = matrix.astype(np.float64)  # Duplicates would overflow when summed.
     csr = sp.csr_array(matrix)
 
     def edge_at(entry: int) -> tuple[Hashable, Hashable]:
-        return rows[np.searchsorted(csr.indptr, entry, "right") - 1], columns[csr.indices[entry]]
+        return rows[csr.indptr.searchsorted(entry, "right") - 1], columns[csr.indices[entry]]
 
     csr.data = checked_weights(csr.data if weighted else csr.data != 0, edge_at)
     if not (csr.has_canonical_format and csr.data.min(initial=1) > 0):
@@ -143,11 +153,11 @@ def from_biadjacency(
         np.concatenate([upper.indices + p, lower.indices], dtype=np.int32),
         np.concatenate([upper.data, lower.data]),
     )
-    nodes = _both_sides(rows, columns) if names else range(p + q)
+    nodes = both_sides(rows, columns) if names else range(p + q)
     return Graph(joined, nodes, np.zeros(p + q), sides=np.arange(p + q) >= p)
 
 
-def _both_sides(rows: Nodes, columns: Nodes) -> Nodes:
+def both_sides(rows: Nodes, columns: Nodes) -> Nodes:
     """One list of names. If a name occurs on both sides, every name says its side."""
     if set(rows).isdisjoint(columns):
         return [*rows, *columns]
@@ -166,7 +176,7 @@ def _positions(*columns: Any) -> tuple[Ints, Nodes]:
     index: dict[Hashable, int] = {}
     names = chain.from_iterable(c.tolist() if hasattr(c, "tolist") else c for c in columns)
     positions = np.array([index.setdefault(name, len(index)) for name in names], np.int32)
-    if any(name is None or str(name) in ("nan", "<NA>") and not isinstance(name, str) for name in index):
+    if any(str(name) in _MISSING and not isinstance(name, str) for name in index):
         raise ValueError("An edge has a missing end (None or NaN). Drop such rows.")
     return positions, list(index)
 
@@ -174,7 +184,7 @@ def _positions(*columns: Any) -> tuple[Ints, Nodes]:
 def _holds_integers(column: Any) -> bool:
     if isinstance(getattr(column, "dtype", None), np.dtype):
         return bool(column.dtype.kind in "iu" and (len(column) == 0 or column.max() < 2**63))
-    return all(isinstance(name, int | np.integer) and abs(name) < 2**63 for name in column)
+    return all(isinstance(name, int | np.integer) and abs(int(name)) < 2**63 for name in column)
 
 
 def from_edges(
@@ -212,7 +222,7 @@ def from_edges(
         ends, nodes = _positions(sources, targets)
         return from_positions(ends[:count], ends[count:], weights, nodes, directed=directed)
     (left, rows), (right, names) = _positions(sources), _positions(targets)
-    graph = from_positions(left, right + len(rows), weights, _both_sides(rows, names))
+    graph = from_positions(left, right + len(rows), weights, both_sides(rows, names))
     return replace(graph, sides=np.arange(len(graph)) >= len(rows))
 
 

@@ -41,8 +41,8 @@ def as_graph(G: Any, *, weight: Any = "weight", bipartite: bool = False) -> Grap
     graph: Graph | None = hooks().convert_graph(graph=G, weight=weight, bipartite=bipartite)
     if graph is None:
         raise TypeError(
-            f"Cannot read a {type(G).__name__} as a graph. Pass a NetworkX or igraph graph, a SciPy "
-            "or NumPy matrix, a pandas table or the result of from_edges."
+            f"Cannot read a {type(G).__name__} as a graph. Pass a NetworkX or igraph graph, a "
+            "SciPy or NumPy matrix, a pandas table or the result of from_edges."
         )
     return graph
 

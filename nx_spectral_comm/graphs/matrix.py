@@ -6,7 +6,7 @@ from typing import Any, NamedTuple, Protocol, Self
 import numpy as np
 import scipy.sparse as sp
 
-from nx_spectral_comm.arrays import Floats, Ints, Labels, group_count, sort_by_group
+from nx_spectral_comm.arrays import Floats, Ints, Labels, for_kernels, group_count, sort_by_group
 from nx_spectral_comm.graphs.products import empty_block, multiply_rows, whole_lanes
 from nx_spectral_comm.runtime.compiler import ONE_IF, kernel, unsigned
 from nx_spectral_comm.runtime.threads import interruptible, over_rows
@@ -48,7 +48,7 @@ class Matrix(Protocol):
         """``diag(scale) @ A @ diag(scale)``."""
 
     def parts(self, labels: Labels, wanted: Iterable[int]) -> Iterator[tuple[Ints, Self]]:
-        """The members and the induced submatrix of each wanted group."""
+        """The members and the induced submatrix of each wanted group of whole components."""
 
     def multiply(
         self, block: Floats, out: Floats, factor: float, diagonal: Floats, keep: float
@@ -76,7 +76,7 @@ class SparseMatrix(NamedTuple):
     def from_scipy(cls, csr: Any) -> Self:
         """Share the arrays of a SciPy CSR array, where their types allow."""
         kinds = (csr.indptr, np.int64), (csr.indices, np.int32), (csr.data, np.float64)
-        return cls(*(np.require(array, dtype, "CAW") for array, dtype in kinds))
+        return cls(*(for_kernels(array, dtype) for array, dtype in kinds))
 
     def to_scipy(self) -> Any:
         indptr = self.indptr.astype(np.int32) if self.nnz < 2**31 else self.indptr
@@ -126,11 +126,9 @@ class SparseMatrix(NamedTuple):
     def map_weights(self, function: Callable[[Floats], Floats]) -> Self:
         return type(self)(self.indptr, self.indices, function(self.data))
 
-    def scaled(self, scale: Floats, first_row: int = 0) -> Self:
+    def scaled(self, scale: Floats) -> Self:
         data = np.empty_like(self.data)
-        over_rows(
-            lambda a, b: _scale_rows(self, scale, first_row, a, b, data), self.size, self.nnz / 4
-        )
+        over_rows(lambda a, b: _scale_rows(self, scale, a, b, data), self.size, self.nnz / 4)
         return type(self)(self.indptr, self.indices, data)
 
     def parts(self, labels: Labels, wanted: Iterable[int]) -> Iterator[tuple[Ints, Self]]:
@@ -174,12 +172,10 @@ def _sum_rows(
 
 
 @kernel
-def _scale_rows(
-    matrix: SparseMatrix, scale: Floats, first_row: int, start: int, stop: int, out: Floats
-) -> None:
+def _scale_rows(matrix: SparseMatrix, scale: Floats, start: int, stop: int, out: Floats) -> None:
     indptr, indices, data = matrix
     for row in range(start, stop):
-        own = scale[first_row + row]
+        own = scale[row]
         for entry in range(indptr[row], indptr[row + 1]):
             out[entry] = data[entry] * (own * scale[indices[entry]])
 

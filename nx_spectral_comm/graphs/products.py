@@ -30,7 +30,8 @@ def empty_block(rows: int, columns: int, dtype: Any) -> Floats:
     size = rows * columns * np.dtype(dtype).itemsize
     raw = np.empty(size + _CACHE_LINE, np.uint8)
     start = -raw.ctypes.data % _CACHE_LINE
-    return raw[start : start + size].view(dtype).reshape(rows, columns)
+    block: Floats = raw[start : start + size].view(dtype).reshape(rows, columns)
+    return block
 
 
 @kernel

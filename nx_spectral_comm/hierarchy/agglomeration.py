@@ -5,6 +5,7 @@ its younger member. The best pair merges next; among equals, the one whose young
 lowest number, and then its older one.
 """
 
+import itertools
 from typing import NamedTuple
 
 import numpy as np
@@ -48,10 +49,12 @@ def agglomerate(rows: Rows, rule: int, mass: Floats | None = None) -> Merges:
     parent, score = np.arange(2 * size, dtype=np.int32), np.full(2 * size, -np.inf)
     forest = _Forest(table, parent, masses, score, _tournament(2 * size))
     merges, count = Merges(np.empty((size, 2), np.int32), np.empty(size)), 0
-    budget, is_done = max(_WORK_PER_CALL, 20 * size), size < 2
-    for _ in steps(iter(lambda: is_done, True), "linkage"):
+    budget, is_done = max(_WORK_PER_CALL, 20 * size), size == 0
+    for _ in steps(itertools.count(), "linkage"):
+        if is_done:
+            break
         count, is_done = _merge_some(rows, forest, rule, merges, count, budget)
-    return Merges(merges.pairs[: max(count - size, 0)], merges.scores[: max(count - size, 0)])
+    return Merges(merges.pairs[: count - size], merges.scores[: count - size])
 
 
 def spanning_forest(rows: Rows) -> Merges:
@@ -93,36 +96,54 @@ def _merge_some(
     sums, covered = np.zeros(2 * size), np.zeros(2 * size if rule == COMPLETE else 0, np.int64)
     touched = np.empty(size + 1, np.int32)
     while budget > 0:
-        cluster, older, younger = tournament[1], -1, -1
-        if count < size:
+        cluster = tournament[1]
+        partner = table[cluster, _PARTNER]
+        if count < size:  # The nodes take their first look.
             cluster = count
             count += 1
         elif score[cluster] == -np.inf:
             return count, True
-        elif parent[table[cluster, _PARTNER]] == table[cluster, _PARTNER]:
-            older, younger, cluster = table[cluster, _PARTNER], cluster, count
-            merges.pairs[count - size, 0] = table[older, _HEAD]
-            merges.pairs[count - size, 1] = table[younger, _HEAD]
-            merges.scores[count - size] = score[younger]
-            count += 1
-            for part in (older, younger):
-                parent[part] = cluster
-                _rescore(tournament, score, part, -np.inf)
-                mass[cluster, 0] += mass[part, 0]
-                mass[cluster, 1] += mass[part, 1]
-
-        found = 0
-        for part in (older, younger) if older >= 0 else (cluster, -1):
-            if part >= 0:
+        elif parent[partner] == partner:
+            merges.pairs[count - size, 0] = table[partner, _HEAD]
+            merges.pairs[count - size, 1] = table[cluster, _HEAD]
+            merges.scores[count - size] = score[cluster]
+            parent[partner] = parent[cluster] = count
+            found = 0
+            for part in (partner, cluster):
                 found = _gather(rows, forest, part, sums, covered, touched, found)
-        if older >= 0:
-            table[cluster, _HEAD], table[cluster, _TAIL] = table[older, _HEAD], table[younger, _TAIL]
-            table[table[older, _TAIL], _NEXT_IN_CHAIN] = table[younger, _HEAD]
-            table[cluster, _SIZE] = table[older, _SIZE] + table[younger, _SIZE]
-        best = _store(rows, forest, rule, cluster, sums, covered, touched[:found])
-        _rescore(tournament, score, cluster, best)
-        budget -= found + 20
+                _rescore(tournament, score, part, -np.inf)
+                mass[count, 0] += mass[part, 0]
+                mass[count, 1] += mass[part, 1]
+            table[count, _HEAD] = table[partner, _HEAD]
+            table[table[partner, _TAIL], _NEXT_IN_CHAIN] = table[cluster, _HEAD]
+            table[count, _SIZE] = table[partner, _SIZE] + table[cluster, _SIZE]
+            _store(rows, table, count, sums, covered, touched[:found])
+            cluster = count
+            count += 1
+        budget -= 20 + _choose_partner(rows, forest, rule, cluster)
     return count, False
+
+
+@inlined
+def _choose_partner(rows: Rows, forest: _Forest, rule: int, cluster: int) -> int:
+    """Find the best of the older clusters that are left, and return the entries read."""
+    table, parent, mass, score, tournament = forest
+    node, best, partner, work = table[cluster, _HEAD], -np.inf, -1, 0
+    while node >= 0:
+        work += rows.ends[node] - rows.starts[node]
+        for entry in range(unsigned(rows.starts[node]), unsigned(rows.ends[node])):
+            other, value = rows.columns[entry], rows.values[entry]
+            if rule == AVERAGE:
+                value /= np.float64(table[cluster, _SIZE]) * table[unsigned(other), _SIZE]
+            elif rule == MODULARITY:
+                value -= mass[cluster, 0] * mass[other, 1] + mass[cluster, 1] * mass[other, 0]
+            is_eligible = (other < cluster) & (parent[unsigned(other)] == other)
+            if is_eligible & (value >= best) and (value > best or other < partner):
+                best, partner = value, other
+        node = table[node, _NEXT_IN_CHAIN]
+    table[cluster, _PARTNER] = partner
+    _rescore(tournament, score, cluster, best)
+    return work
 
 
 @inlined
@@ -135,7 +156,7 @@ def _gather(
     while node >= 0:
         for entry in range(unsigned(rows.starts[node]), unsigned(rows.ends[node])):
             column = unsigned(rows.columns[entry])
-            root = unsigned(parent[column])
+            root = unsigned(parent[unsigned(parent[column])])
             while unsigned(parent[root]) != root:
                 parent[root] = parent[unsigned(parent[root])]
                 root = unsigned(parent[root])
@@ -153,19 +174,15 @@ def _gather(
 
 
 @inlined
-def _store(
-    rows: Rows, forest: _Forest, rule: int, cluster: int, sums: Floats, covered: Ints, touched: Ints
-) -> float:
-    """Write `sums` back as the cluster's row, note its best older partner, return their score."""
-    table, mass = forest.table, forest.mass
-    node, best, partner = table[cluster, _HEAD], -np.inf, -1
+def _store(rows: Rows, table: Ints, cluster: int, sums: Floats, covered: Ints, touched: Ints) -> None:
+    """Write `sums` as a new cluster's row, over the rows that it was made from."""
+    node = table[cluster, _HEAD]
     at, limit = rows.starts[node], rows.starts[node + 1]
     for other in touched:
         value, sums[unsigned(other)] = sums[unsigned(other)], 0
-        pairs = np.int64(table[cluster, _SIZE]) * table[unsigned(other), _SIZE]
-        if rule == COMPLETE:  # One absent pair makes the least similarity zero, for good.
+        if len(covered):  # One absent pair makes the least similarity zero, for good.
             seen, covered[other] = covered[other], 0
-            if seen < pairs:
+            if seen < np.int64(table[cluster, _SIZE]) * table[other, _SIZE]:
                 continue
         if other == cluster:
             continue
@@ -174,15 +191,7 @@ def _store(
             at, limit = rows.starts[node], rows.starts[node + 1]
         rows.columns[unsigned(at)], rows.values[unsigned(at)] = other, value
         at += 1
-        if rule == AVERAGE:
-            value /= pairs
-        elif rule == MODULARITY:
-            value -= mass[cluster, 0] * mass[other, 1] + mass[cluster, 1] * mass[other, 0]
-        if value >= best and other < cluster and (value > best or other < partner):
-            best, partner = value, other
-    rows.ends[node], table[node, _NEXT_IN_CHAIN] = at, -1
-    table[cluster, _TAIL], table[cluster, _PARTNER] = node, partner
-    return best
+    rows.ends[node], table[node, _NEXT_IN_CHAIN], table[cluster, _TAIL] = at, -1, node
 
 
 @kernel

@@ -5,7 +5,7 @@ from typing import TypeVar
 
 import numpy as np
 
-from nx_spectral_comm.arrays import Floats, Ints, Labels, indicator, ratio
+from nx_spectral_comm.arrays import Floats, Ints, Labels, group_count, indicator, ratio
 from nx_spectral_comm.runtime.compiler import kernel
 from nx_spectral_comm.runtime.threads import each
 
@@ -72,7 +72,7 @@ class Correlation:
 
     def modularity(self, power: float, labels: Labels) -> float:
         """Newman's modularity of the network, with each unassigned node on its own."""
-        membership = indicator(labels + 1, labels.max(initial=-1) + 2)
+        membership = indicator(labels + 1, group_count(labels) + 1)
 
         def to_groups(_: slice, band: Floats) -> Floats:
             weights = np.empty(band.shape, np.float32)
@@ -83,7 +83,9 @@ class Correlation:
         degrees, assigned = links.sum(axis=1), np.flatnonzero(labels >= 0)
         total = degrees.sum() or 1.0
         volumes = np.append(np.bincount(labels[assigned], degrees[assigned]), degrees[labels < 0])
-        return float((links[assigned, labels[assigned] + 1].sum() - volumes @ volumes / total) / total)
+        return float(
+            (links[assigned, labels[assigned] + 1].sum() - volumes @ volumes / total) / total
+        )
 
     def scale_free_power(self) -> tuple[int, float]:
         """The least power whose degrees fit a power law well, or else the best; and its fit."""

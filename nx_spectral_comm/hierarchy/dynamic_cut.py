@@ -48,7 +48,9 @@ class _Cut:
     def _is_distinct(self, members: list[int], height: float) -> bool:
         """Whether a branch's core is tight, and well apart from where the branch joins."""
         least = self.min_size / 2 + 1
-        count = len(members) if len(members) <= least else int(least + (len(members) - least) ** 0.5)
+        count = (
+            len(members) if len(members) <= least else int(least + (len(members) - least) ** 0.5)
+        )
         core = np.array(members[:count])
         scatter = 1 - _block_sum(self.similarity, core) / (count * (count - 1))
         return bool(scatter <= self.most_scatter and height - scatter >= self.least_gap)
@@ -118,7 +120,9 @@ def _diameters(nearness: Any, labels: Labels) -> Floats:
     """Each module's greatest mean distance from one member to the others."""
     nodes = np.flatnonzero(labels >= 0)
     sizes, diameters = np.bincount(labels[nodes])[labels[nodes]], np.zeros(nearness.shape[1])
-    np.maximum.at(diameters, labels[nodes], 1 - nearness[nodes, labels[nodes]] * sizes / (sizes - 1))
+    np.maximum.at(
+        diameters, labels[nodes], 1 - nearness[nodes, labels[nodes]] * sizes / (sizes - 1)
+    )
     return diameters
 
 

@@ -41,7 +41,7 @@ def ravasz_barabasi_graph(levels: int) -> Any:
 
 
 class ClusteringByDegree(NamedTuple):
-    """The mean clustering coefficient at each degree from 2 up, and the fit C(k) ~ k ** -exponent."""
+    """The mean clustering at each degree from 2 up, and the fit C(k) ~ k ** -exponent."""
 
     degrees: Ints
     clustering: Floats
@@ -72,7 +72,9 @@ def clustering_by_degree(G: Any, *, min_degree: int = 2) -> ClusteringByDegree:
     forward = indptr, matrix.indices[upward]
     pieces = over_rows(lambda a, b: _triangles(*forward, a, b), matrix.size, min(matrix.nnz, 2e6))
     degrees = np.flatnonzero(np.bincount(lengths)[2:]) + 2
-    triangles = np.bincount(lengths, np.sum(pieces, axis=0))[degrees] / np.bincount(lengths)[degrees]
+    triangles = (
+        np.bincount(lengths, np.sum(pieces, axis=0))[degrees] / np.bincount(lengths)[degrees]
+    )
     clustering = triangles / (degrees * (degrees - 1) / 2)
     fitted = (clustering > 0) & (degrees >= min_degree)
     exponent = np.nan

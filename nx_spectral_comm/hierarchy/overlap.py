@@ -113,7 +113,9 @@ def _fill_rows(matrix: SparseMatrix, degrees: Floats, start: int, stop: int, row
             other = unsigned(touched[slot])
             smaller = min(degrees[node], degrees[other])
             rows.columns[unsigned(at + slot)] = other
-            rows.values[unsigned(at + slot)] = (shared[other] + direct[other]) / (smaller + 1 - direct[other])
+            rows.values[unsigned(at + slot)] = (shared[other] + direct[other]) / (
+                smaller + 1 - direct[other]
+            )
             shared[other] = direct[other] = 0
         rows.ends[node], shared[node] = at + count, 0
 

@@ -16,7 +16,7 @@ def full_linkage(pairs: Ints, heights: Floats, components: Labels) -> Floats:
     """
     size = len(components)
     if len(pairs) < size - 1:
-        clusters = cut_after(_numbered(pairs, size), len(pairs), size)
+        clusters = cut_after(numbered(pairs, size), len(pairs), size)
         leaders = np.unique(clusters, return_index=True)[1]
         firsts = np.unique(components, return_index=True)[1]
         leaders = np.setdiff1d(leaders, firsts)
@@ -24,13 +24,14 @@ def full_linkage(pairs: Ints, heights: Floats, components: Labels) -> Floats:
         rising = firsts[np.argsort(np.bincount(components), kind="stable")]
         between = np.column_stack([rising[:-1], rising[1:]])
         pairs = np.concatenate([pairs, within, between], dtype=np.int32)
-    linkage = _numbered(pairs, size)
+    linkage = numbered(pairs, size)
     linkage[: len(heights), 2] = np.maximum.accumulate(heights.clip(0, 1))  # Against round-off.
     return linkage
 
 
 @kernel
-def _numbered(pairs: Ints, size: int) -> Floats:
+def numbered(pairs: Ints, size: int) -> Floats:
+    """Rows of a linkage matrix, all at height 1, for merges given by one node of each cluster."""
     linkage = np.ones((len(pairs), 4))
     parent = np.empty(size + len(pairs), np.int32)
     for cluster in range(len(parent)):

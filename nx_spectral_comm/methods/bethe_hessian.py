@@ -9,7 +9,7 @@ from nx_spectral_comm.options import Seed, check_integer, check_number
 from nx_spectral_comm.results.partition import GIVEN, SpectralPartition
 from nx_spectral_comm.spectral.assignment import k_means
 from nx_spectral_comm.spectral.components import Grouping, cluster, undivided
-from nx_spectral_comm.spectral.counting import count_groups
+from nx_spectral_comm.spectral.counting import count_groups, counting_r
 from nx_spectral_comm.spectral.eigensolver import leading_eigenpairs
 from nx_spectral_comm.spectral.embedding import degree_corrected, fitted, refined
 from nx_spectral_comm.spectral.hessian import Hessian
@@ -94,6 +94,7 @@ def _degree_corrected(
 ) -> Grouping:
     r, reason, is_capped = fixed_r or hessian.critical_r, GIVEN, False
     if k is None:
+        r = fixed_r or counting_r(hessian, rng)
         count = count_groups(hessian, r, rng)
         k, spectrum, values, is_capped = count.k, count.spectrum, count.values, count.is_capped
         reason = count.describe("negative", f"at r = {r:.3g}")
@@ -104,9 +105,13 @@ def _degree_corrected(
     if k == 1:
         return undivided(hessian.matrix.size, reason, spectrum.converged, **facts)
     if is_capped:  # Modularity will rework the groups, so one quick reading is enough.
-        best = fitted(hessian, spectrum.vectors, k, rng, 0)._replace(r=r, converged=spectrum.converged)
+        best = fitted(hessian, spectrum.vectors, k, rng, 0)._replace(
+            r=r, converged=spectrum.converged
+        )
     else:
-        candidates = degree_corrected(hessian, spectrum, r, 0 if fixed_r else _STEPS_IN_R, rng, effort)
+        candidates = degree_corrected(
+            hessian, spectrum, r, 0 if fixed_r else _STEPS_IN_R, rng, effort
+        )
         del spectrum  # Its block is the largest thing in memory.
         best = max(candidates, key=lambda candidate: candidate.model.edge_evidence)
     found = refined(hessian, best.labels, reason, is_capped, rng)

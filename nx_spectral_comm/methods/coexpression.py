@@ -106,7 +106,9 @@ def coexpression_modules(
 
     profiles = eigengenes(correlation.scores, labels)
     fits = np.zeros(size)
-    fits[labels >= 0] = (correlation.scores[labels >= 0] * profiles[labels[labels >= 0]]).sum(axis=1)
+    fits[labels >= 0] = (correlation.scores[labels >= 0] * profiles[labels[labels >= 0]]).sum(
+        axis=1
+    )
     tree = Dendrogram(
         linkage=linkage,
         nodes=genes,
@@ -132,7 +134,11 @@ def _checked(X: Any) -> tuple[Floats, Nodes]:
     is_table = hasattr(X, "columns")
     try:
         X = X.toarray() if hasattr(X, "toarray") else X
-        values = X.to_numpy(float, na_value=np.nan) if is_table else np.ma.filled(np.ma.asarray(X, float), np.nan)
+        values = (
+            X.to_numpy(float, na_value=np.nan)
+            if is_table
+            else np.ma.filled(np.ma.asarray(X, float), np.nan)
+        )
     except (TypeError, ValueError) as error:
         raise ValueError(
             f"Expression values must be numbers ({error}). Move names into the index or header."

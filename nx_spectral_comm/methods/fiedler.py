@@ -71,7 +71,7 @@ def connected_fiedler(matrix: SparseMatrix, normalized: bool, rng: Rng) -> Fiedl
     spectrum = second_eigenpair(operator, first, rng)
     if not spectrum.converged:
         raise ArithmeticError(
-            "The Fiedler vector did not converge. The weights may span too many orders of magnitude."
+            "The Fiedler vector did not converge. Narrow the range of the weights."
         )
     # If the second eigenvalue is lost in round-off the two vectors mix, so unmix them.
     overlaps = first @ spectrum.vectors
@@ -80,5 +80,7 @@ def connected_fiedler(matrix: SparseMatrix, normalized: bool, rng: Rng) -> Fiedl
     vector /= -np.copysign(np.linalg.norm(vector), vector[np.argmax(abs(vector) > 1e-9)])
     # A sum of squares keeps the relative accuracy of a tiny eigenvalue.
     embedded = vector * scale
-    value = matrix.data @ (embedded.repeat(matrix.row_lengths()) - embedded[matrix.indices]) ** 2 / 2
+    value = (
+        matrix.data @ (embedded.repeat(matrix.row_lengths()) - embedded[matrix.indices]) ** 2 / 2
+    )
     return Fiedler(float(value * (1 if normalized else unit)), vector)

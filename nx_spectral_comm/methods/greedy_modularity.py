@@ -4,12 +4,14 @@ from typing import Any
 
 import numpy as np
 
+from nx_spectral_comm.arrays import Labels
 from nx_spectral_comm.engine.network import modularity_network
 from nx_spectral_comm.graphs.convert import as_graph
 from nx_spectral_comm.graphs.graph import Graph
+from nx_spectral_comm.graphs.matrix import SparseMatrix
 from nx_spectral_comm.hierarchy.agglomeration import MODULARITY, Merges, agglomerate
 from nx_spectral_comm.hierarchy.overlap import Rows
-from nx_spectral_comm.hierarchy.trees import full_linkage
+from nx_spectral_comm.hierarchy.trees import cut_after, full_linkage, numbered
 from nx_spectral_comm.results.dendrogram import Dendrogram
 
 
@@ -26,22 +28,27 @@ def greedy_modularity(G: Any, *, weight: Any = "weight", resolution: float = 1) 
     0.3807
     """
     graph = as_graph(G, weight=weight)
-    return greedy_tree(graph, greedy_merges(graph, resolution), resolution)
-
-
-def greedy_merges(graph: Graph, resolution: float) -> Merges:
-    """The merges, scored by their gains."""
-    (indptr, indices, weights), mass = modularity_network(graph, "greedy_modularity", resolution)
-    rows = Rows(indptr, indptr[1:].copy(), indices.copy(), weights.astype(np.float64))
-    return agglomerate(rows, MODULARITY, mass)
-
-
-def greedy_tree(graph: Graph, merges: Merges, resolution: float) -> Dendrogram:
-    heights = np.arange(1, len(merges.pairs) + 1) / max(len(graph), 1)
+    pairs, _ = _merges(graph, resolution)
+    heights = np.arange(1, len(pairs) + 1) / max(len(graph), 1)
     return Dendrogram(
-        linkage=full_linkage(merges.pairs, heights, graph.matrix.components()),
+        linkage=full_linkage(pairs, heights, graph.matrix.components()),
         nodes=graph.nodes,
         method="greedy_modularity",
         graph=graph,
         resolution=resolution,
     )
+
+
+def greedy_labels(graph: Graph, resolution: float, fewest: int, most: int) -> Labels:
+    """Merge until that loses, within limits on the count. Components are never joined."""
+    size, (pairs, gains) = len(graph), _merges(graph, resolution)
+    may_stop = np.append(gains < -1e-9, True)
+    may_stop[: min(size - most, len(gains))] = False
+    merges = min(int(may_stop.argmax()), size - fewest)
+    return cut_after(numbered(pairs[:merges], size), merges, size)
+
+
+def _merges(graph: Graph, resolution: float) -> Merges:
+    (indptr, indices, weights), mass = modularity_network(graph, "greedy_modularity", resolution)
+    rows = Rows.of(SparseMatrix(indptr, indices.copy(), weights.astype(np.float64)))
+    return agglomerate(rows, MODULARITY, mass)

@@ -10,9 +10,15 @@ from nx_spectral_comm.options import Seed, check_choice, check_integer
 from nx_spectral_comm.results.partition import GIVEN, SpectralPartition
 from nx_spectral_comm.spectral.assignment import k_means, unit_rows
 from nx_spectral_comm.spectral.components import Grouping, cluster, undivided
+from nx_spectral_comm.spectral.counting import counting_r
 from nx_spectral_comm.spectral.eigensolver import Accuracy, leading_eigenpairs
 from nx_spectral_comm.spectral.hessian import Hessian
-from nx_spectral_comm.spectral.operators import Operator, inverse_root, negative_laplacian, normalised_adjacency
+from nx_spectral_comm.spectral.operators import (
+    Operator,
+    inverse_root,
+    negative_laplacian,
+    normalised_adjacency,
+)
 
 Cut = Literal["regularized", "normalized", "symmetric", "ratio"]
 _FOR_GAPS = Accuracy(0.1, least_gap=0.03)
@@ -35,8 +41,8 @@ def laplacian(
     G
         Any undirected graph that `as_graph` takes. Self-loops are ignored.
     k
-        Exactly this many communities. None takes the k that is followed by the widest gap, weighted by k; or 1, if the
-        Bethe Hessian sees nothing above noise.
+        Exactly this many communities. None takes the k that is followed by the widest gap,
+        weighted by k; or 1, if the Bethe Hessian sees nothing above noise.
     cut
         ``"regularized"`` adds the mean degree to every degree, so that dangling trees do not
         take the groups (Qin and Rohe 2013). ``"symmetric"`` adds nothing (Ng, Jordan and Weiss
@@ -68,7 +74,8 @@ def laplacian(
         top = 0.0 if cut == "ratio" else 1.0
         facts: dict[str, Any] = {}
         if k is None:
-            signals = Hessian(matrix).negative_part(None, rng, _FOR_GAPS).wanted
+            hessian = Hessian(matrix)
+            signals = hessian.negative_part(counting_r(hessian, rng), rng, _FOR_GAPS).wanted
             if signals < 2:
                 return undivided(matrix.size, "no eigenvalue stands above noise")
             window = max(signals, min(8, matrix.size // 4)) + 1

@@ -1,5 +1,6 @@
 """Newman's recursive spectral bisection."""
 
+import itertools
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -16,7 +17,7 @@ from nx_spectral_comm.runtime.threads import each, serial_blas
 from nx_spectral_comm.spectral.eigensolver import Accuracy, leading_eigenpair
 from nx_spectral_comm.spectral.operators import modularity_operator
 
-_PLAIN = Accuracy(1e-8)
+_PLAIN, _PLAIN_IF_LARGE = Accuracy(1e-8), Accuracy(1e-5)
 _BEFORE_REFINEMENT = Accuracy(0.05)
 #: Divisions that add less to Q are left to the tuning, which finds them far more cheaply.
 _LEFT_TO_TUNING = 3e-4
@@ -126,7 +127,9 @@ class _Recursion:
         lightest_edge = self.network.matrix.weight_range()[0]
         worth_trying = np.flatnonzero(out * into > least_gain + lightest_edge)
         groups = _subgroups(self.whole, self.labels, worth_trying)
-        for _ in steps(iter(lambda: len(groups), 0), "bisection"):
+        for _ in steps(itertools.count(), "bisection"):
+            if not groups:
+                break
             divisions = [one for one in self._bisect_all(groups) if one.gain > least_gain]
             groups = [half for division in divisions for half in self._accept(division)]
 
@@ -143,11 +146,14 @@ class _Recursion:
         if work < 1e6:
             return [self._bisect(group, self.rng) for group in groups]
         groups.sort(key=lambda group: -group.network.work)
-        return each(lambda job: self._bisect(*job), [*zip(groups, self.rng.spawn(len(groups)))], work)
+        return each(
+            lambda job: self._bisect(*job), [*zip(groups, self.rng.spawn(len(groups)))], work
+        )
 
     def _bisect(self, group: _Group, rng: Rng) -> _Division:
         operator = modularity_operator(*group.network, generalised=True)
-        spectrum = leading_eigenpair(operator, rng, _BEFORE_REFINEMENT if self.refine else _PLAIN)
+        plain = _PLAIN if operator.size <= 2000 else _PLAIN_IF_LARGE
+        spectrum = leading_eigenpair(operator, rng, _BEFORE_REFINEMENT if self.refine else plain)
         self.converged &= spectrum.converged
         vector = spectrum.all_vectors[:, 0]
         magnitudes = abs(vector)

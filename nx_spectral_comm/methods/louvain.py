@@ -43,7 +43,9 @@ def louvain(
         labels = run(rng)
     else:
         labels = max(each(run, rng.spawn(effort), effort * network.work), key=network.quality)
-    return Partition.from_labels(graph, labels, resolution=resolution, method="louvain", reason=_REASON)
+    return Partition.from_labels(
+        graph, labels, resolution=resolution, method="louvain", reason=_REASON
+    )
 
 
 def leiden(
@@ -66,7 +68,9 @@ def leiden(
     for _ in range(_LEIDEN_ITERATIONS):
         labels = leiden_pass(network, labels, rng)
     labels = improve(network, labels, rng, effort - 1)
-    return Partition.from_labels(graph, labels, resolution=resolution, method="leiden", reason=_REASON)
+    return Partition.from_labels(
+        graph, labels, resolution=resolution, method="leiden", reason=_REASON
+    )
 
 
 def louvain_stages(graph: Graph, resolution: float, threshold: float, rng: Rng) -> Iterator[Labels]:

@@ -15,7 +15,7 @@ from nx_spectral_comm.spectral.counting import count_groups
 from nx_spectral_comm.spectral.eigensolver import leading_eigenpairs
 from nx_spectral_comm.spectral.embedding import refined
 from nx_spectral_comm.spectral.hessian import Hessian
-from nx_spectral_comm.spectral.non_backtracking import real_eigenpairs
+from nx_spectral_comm.spectral.non_backtracking import bulk_radius, real_eigenpairs
 
 
 def non_backtracking(
@@ -49,7 +49,8 @@ def non_backtracking(
     Returns
     -------
     SpectralPartition
-        `eigenvalues` holds the real ones beyond `bulk_radius`, descending, at most k of them.
+        `eigenvalues` holds the real ones beyond `bulk_radius`, descending, at most k of them; if
+        they are too many to count, only the first.
 
     Examples
     --------
@@ -61,7 +62,7 @@ def non_backtracking(
 
     def solve(matrix: Matrix, k: int | None, rng: Rng) -> Grouping:
         hessian, reason, is_capped = Hessian(matrix), GIVEN, False
-        radius = _bulk_radius(hessian, rng)
+        radius = bulk_radius(hessian, rng)
         if k is None:
             count = count_groups(hessian, radius, rng)
             k, is_capped = count.k, count.is_capped
@@ -69,7 +70,11 @@ def non_backtracking(
             reason = count.describe("real", f"beyond the bulk radius {radius:.3g}")
         else:
             spectrum = leading_eigenpairs(hessian.scaled(radius), k, rng)
-        values, vectors, converged = real_eigenpairs(hessian, spectrum, radius, rng)
+        if is_capped or (k == 1 and not hessian.is_weighted):  # Only the first eigenvalue is known.
+            values = np.array([radius**2] if radius > 1 and not hessian.is_weighted else [])
+            vectors, converged = spectrum.vectors, spectrum.converged
+        else:
+            values, vectors, converged = real_eigenpairs(hessian, spectrum, radius, rng)
         if k == 1:
             found = undivided(matrix.size, reason)
         else:
@@ -80,18 +85,3 @@ def non_backtracking(
         return replace(found, converged=converged, facts=facts)
 
     return cluster(G, k, weight, seed, "non_backtracking", solve)
-
-
-def _bulk_radius(hessian: Hessian, rng: Rng) -> float:
-    """The square root of the greatest eigenvalue; with weights, its estimate from the degrees."""
-    if hessian.is_weighted:
-        return hessian.critical_r
-    r, edges = hessian.critical_r, hessian.matrix.nnz // 2
-    while r > 1.0001 and edges > hessian.matrix.size:
-        # H(r) has a negative eigenvalue all the way from 1 to the root sought.
-        spectrum = leading_eigenpairs(hessian.scaled(r), 1, rng)
-        values, _, _ = real_eigenpairs(hessian, spectrum, r, rng)
-        if len(values):
-            return float(np.sqrt(values[0]))
-        r = 1 + (r - 1) / 8
-    return 1.0

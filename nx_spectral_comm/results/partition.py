@@ -3,11 +3,20 @@
 from collections.abc import Callable, Hashable
 from dataclasses import dataclass, field
 from functools import cached_property
+from itertools import islice
 from typing import Any, Self
 
 import numpy as np
 
-from nx_spectral_comm.arrays import Bools, Floats, Ints, Labels, by_falling_size, group_count, groups
+from nx_spectral_comm.arrays import (
+    Bools,
+    Floats,
+    Ints,
+    Labels,
+    by_falling_size,
+    group_count,
+    groups,
+)
 from nx_spectral_comm.engine.network import score
 from nx_spectral_comm.graphs.graph import Graph, Nodes
 
@@ -16,7 +25,7 @@ GIVEN = "k was given"
 
 def as_sets(nodes: Nodes, labels: Labels) -> list[set[Hashable]]:
     """The communities as sets of node names, in label order, without the unassigned."""
-    _, *members = groups(labels + 1) if len(labels) else [None]
+    members = islice(groups(labels + 1), 1, None)
     return [set(map(nodes.__getitem__, group.tolist())) for group in members]
 
 

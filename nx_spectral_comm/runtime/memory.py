@@ -7,7 +7,10 @@ from pathlib import Path
 import psutil
 
 _ALWAYS_FITS = 64 * 2**20
-_CGROUP_LIMITS = (Path("/sys/fs/cgroup/memory.max"), Path("/sys/fs/cgroup/memory/memory.limit_in_bytes"))
+_CGROUP_LIMITS = (
+    Path("/sys/fs/cgroup/memory.max"),
+    Path("/sys/fs/cgroup/memory/memory.limit_in_bytes"),
+)
 
 
 def _headrooms() -> Iterator[int]:

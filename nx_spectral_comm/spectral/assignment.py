@@ -1,5 +1,7 @@
 """From an embedding to labels: k-means, and Zhang and Newman's vector partitioning."""
 
+from functools import reduce
+from operator import add
 from typing import NamedTuple
 
 import numpy as np
@@ -37,7 +39,7 @@ def _sweep(points: Floats, targets: Floats, bias: Floats, own: Floats, labels: L
         return _Sweep(sums, changed, score)
 
     pieces = over_rows(some_rows, len(points), points.size + len(points) * len(targets))
-    return pieces[0] if len(pieces) == 1 else _Sweep(*map(sum, zip(*pieces)))
+    return reduce(lambda one, other: _Sweep(*map(add, one, other)), pieces)
 
 
 @kernel

@@ -97,10 +97,14 @@ def _mean_field(matrix: Matrix, degrees: Floats, labels: Labels, model: BlockMod
     no_diagonal = np.zeros(size, np.float32)
     for sweep in steps(range(_MAX_SWEEPS // 3), "mean field"):
         matrix.multiply(beliefs, votes, 1.0, no_diagonal, 0.0)
-        terms = np.array([np.log(model.within / model.between), model.field(), np.log(model.shares)])
+        terms = np.array(
+            [np.log(model.within / model.between), model.field(), np.log(model.shares)]
+        )
         inertia = 0.0 if sweep < 3 else 0.5  # Stops pairs of nodes from swapping for ever.
 
-        def update(start: int, stop: int, terms: Floats = terms, inertia: float = inertia) -> Floats:
+        def update(
+            start: int, stop: int, terms: Floats = terms, inertia: float = inertia
+        ) -> Floats:
             totals = np.zeros((4, k))
             for rows in chunks(start, stop):
                 _log_odds(votes[rows], beliefs[rows], degrees[rows], terms, totals[0])
@@ -116,7 +120,9 @@ def _mean_field(matrix: Matrix, degrees: Floats, labels: Labels, model: BlockMod
 
 
 @kernel
-def _log_odds(votes: Floats, beliefs: Floats, degrees: Floats, terms: Floats, inside: Floats) -> None:
+def _log_odds(
+    votes: Floats, beliefs: Floats, degrees: Floats, terms: Floats, inside: Floats
+) -> None:
     """Turn each group's votes into its log-odds against the best group, in place."""
     k = len(inside)
     for node in range(len(votes)):

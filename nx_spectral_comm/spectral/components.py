@@ -73,9 +73,13 @@ def cluster(
     )
 
 
-def _each_alone(matrix: Matrix, components: Labels, sizes: Ints, solve: Solver, rng: Rng) -> Grouping:
+def _each_alone(
+    matrix: Matrix, components: Labels, sizes: Ints, solve: Solver, rng: Rng
+) -> Grouping:
     """Each component has communities of its own."""
-    whole = Grouping(components.copy(), np.ones(matrix.size), "no component is large enough to divide")
+    whole = Grouping(
+        components.copy(), np.ones(matrix.size), "no component is large enough to divide"
+    )
     count = len(sizes)
     divisible = np.flatnonzero(sizes >= _LEAST_DIVISIBLE)
     largest_last = divisible[np.argsort(sizes[divisible], kind="stable")]

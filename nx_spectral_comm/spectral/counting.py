@@ -10,9 +10,11 @@ from nx_spectral_comm.runtime.threads import serial_blas
 from nx_spectral_comm.spectral.eigensolver import Spectrum, noise_margin
 from nx_spectral_comm.spectral.embedding import fitted
 from nx_spectral_comm.spectral.hessian import MOST_COUNTED, Hessian
+from nx_spectral_comm.spectral.non_backtracking import bulk_radius
 
 #: The best division of a random graph earns back about 0.7 of the cost of stating it.
 _SHARE_TO_EARN = 0.9
+_HUB_HEAVY = 3  # The mean squared degree, over the squared mean degree.
 
 
 class Count(NamedTuple):
@@ -32,6 +34,20 @@ class Count(NamedTuple):
     def describe(self, kind: str, place: str) -> str:
         amount = f"{self.crossed} or more" if self.is_capped else self.crossed
         return f"{amount} {kind} eigenvalue{'s' * (self.crossed != 1)} {place}{self.remark}"
+
+
+def counting_r(hessian: Hessian, rng: Rng) -> float:
+    """The critical r; or the non-backtracking bulk radius, where hubs make that much the lesser.
+
+    Hubs that avoid each other inflate the excess degree, and would hide every group.
+    """
+    r, degrees = hessian.critical_r, hessian.degrees
+    if degrees @ degrees * len(degrees) < _HUB_HEAVY * degrees.sum() ** 2:
+        return r
+    pattern = Hessian(hessian.matrix.map_weights(np.ones_like))
+    shrinkage = bulk_radius(pattern, rng) / pattern.critical_r
+    least = 1.1 * hessian.matrix.weight_range()[1]
+    return max(r * shrinkage, least) if shrinkage < 0.9 else r
 
 
 def count_groups(hessian: Hessian, r: float, rng: Rng) -> Count:

@@ -40,6 +40,8 @@ FULL = Accuracy(1e-8)
 TIGHT = Accuracy(1e-3)
 #: Tighter changes no label on planted graphs, even at the detectability threshold.
 CLUSTERING = Accuracy(0.03)
+#: Ritz values are lower bounds, so a full count is certain whatever its vectors' accuracy.
+_COUNT_RAN_AWAY = Accuracy(0.5, least_gap=0.1)
 
 
 class Spectrum(NamedTuple):
@@ -129,13 +131,17 @@ def _iterate(
         if _width_for(count) > space.width and above is not None:
             space.widen(min(2 * space.width + LANES, _width_for(most)))
             continue
+        if above is not None and count == most:
+            accuracy = _COUNT_RAN_AWAY
         excess = _excess(space, count, accuracy, above if count < most else None)
         if excess.max() <= 1 or space.products > _MAX_BLOCK_PRODUCTS:
             break
-        if not inverse and candidate and candidate.pays_off(space.products, space.width):
-            inverse = candidate
+        if not inverse and candidate and space.is_crawling:
+            inverse = candidate if candidate.pays_off(space.products, space.width) else None
         if inverse:
             inverse.advance(space)
+        elif space.needs_more_precision(excess):
+            space.replace(space.vectors)
         else:
             space.filter(excess)
     converged = bool(excess.max() <= 1)
@@ -150,7 +156,7 @@ def _excess(space: Subspace, count: int, accuracy: Accuracy, above: float | None
         # The next pair must settle too, or an eigenvalue above the threshold could be missed.
         distance = above - space.values[count]
         allowed = np.append(allowed, max(0.1 * distance, noise_margin(space.size) * abs(above) / 4))
-    excess: Floats = space.residuals[: len(allowed)] / np.maximum(allowed, space.round_off)
+    excess: Floats = space.residuals[: len(allowed)] / np.maximum(allowed, space.round_off())
     return excess
 
 

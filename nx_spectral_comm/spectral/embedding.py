@@ -62,7 +62,7 @@ def _readings(hessian: Hessian, spectrum: Spectrum, rng: Rng, effort: int) -> It
     count, k = spectrum.wanted, hessian.groups_for(spectrum.wanted)
     values = np.maximum(spectrum.all_values[: 2 * count], 0)
     is_clear = _has_clear_gap(spectrum)
-    restarts = _RESTARTS * (effort - (is_clear and hessian.matrix.size > 2000))
+    restarts = (_RESTARTS if k <= 16 else 2) * (effort - (is_clear and hessian.matrix.size > 2000))
     yield fitted(hessian, spectrum.vectors, k, rng, restarts)
     if not is_clear:
         fading = ((values / values[0]) ** 4).astype(np.float32)

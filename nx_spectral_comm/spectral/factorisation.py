@@ -45,7 +45,9 @@ class ShiftedInverse:
         top, spread = space.values[0], space.values[0] - space.values[-1]
         distance = max(space.residuals[0], spread / 100, 1e-13 * space.span)
         if self.shift - top > max(spread, 4 * distance):
-            while not self._factorise(min(top + distance, self.operator.ceiling + 1e-13 * space.span)):
+            while not self._factorise(
+                min(top + distance, self.operator.ceiling + 1e-13 * space.span)
+            ):
                 distance *= 4
         # Solving for the residual gives the same span without cancellation.
         vectors = space.vectors.astype(np.float64)

@@ -11,7 +11,7 @@ from nx_spectral_comm.spectral.operators import Operator, normalised_adjacency
 
 #: Weighted couplings stay below this, so that no single edge looks like a community.
 _STRONGEST = 0.9
-#: The most negative eigenvalues that are counted. On graphs rich in triangles there can be thousands.
+#: The most negative eigenvalues that are counted. Graphs rich in triangles have thousands.
 MOST_COUNTED = 64
 
 
@@ -89,10 +89,10 @@ class Hessian:
         return normalised_adjacency(self.matrix, self.degrees + (r * r - 1), self.sign * r)
 
     def negative_part(
-        self, r: float | None, rng: Rng, accuracy: Accuracy = CLUSTERING, most: int = MOST_COUNTED
+        self, r: float, rng: Rng, accuracy: Accuracy = CLUSTERING, most: int = MOST_COUNTED
     ) -> Spectrum:
         """The eigenpairs of `scaled` that stand for negative eigenvalues of H(r)."""
-        return leading_eigenpairs(self.scaled(r or self.critical_r), most, rng, accuracy, above=1.0)
+        return leading_eigenpairs(self.scaled(r), most, rng, accuracy, above=1.0)
 
 
 def _saturated(matrix: Matrix) -> Matrix:

@@ -11,10 +11,32 @@ from nx_spectral_comm.arrays import Floats, Rng
 from nx_spectral_comm.graphs.products import whole_lanes
 from nx_spectral_comm.spectral.eigensolver import Spectrum, leading_eigenpairs
 from nx_spectral_comm.spectral.hessian import Hessian
-from nx_spectral_comm.spectral.operators import inverse_root
+from nx_spectral_comm.spectral.operators import Operator, inverse_root
 from nx_spectral_comm.spectral.subspace import inner_products
 
+_TINY = 24  # Nodes for which the 2n x 2n form is the quickest way.
 _EXACT_UP_TO = 160  # Nodes for which the small space is the whole space.
+
+
+def bulk_radius(hessian: Hessian, rng: Rng) -> float:
+    """The square root of the greatest eigenvalue; with weights, its estimate from the degrees."""
+    if hessian.is_weighted:
+        return hessian.critical_r
+    r, size, edges = hessian.critical_r, hessian.matrix.size, hessian.matrix.nnz // 2
+    if edges <= size:
+        return 1.0
+    if size <= _TINY:
+        adjacency, identity = Operator(hessian.matrix, np.zeros(size)).to_dense(), np.eye(size)
+        companion = np.block([[adjacency, np.diag(1 - hessian.degrees)], [identity, 0 * identity]])
+        return float(np.sqrt(np.linalg.eigvals(companion).real.max()))
+    while r > 1.0001:
+        # H(r) has a negative eigenvalue all the way from 1 to the root sought.
+        spectrum = leading_eigenpairs(hessian.scaled(r), 1, rng)
+        values, _, _ = real_eigenpairs(hessian, spectrum, r, rng)
+        if len(values):
+            return float(np.sqrt(values[0]))
+        r = 1 + (r - 1) / 8
+    return 1.0
 
 
 def real_eigenpairs(
@@ -28,7 +50,9 @@ def real_eigenpairs(
     size, count, converged = hessian.matrix.size, spectrum.wanted, spectrum.converged
     if size <= _EXACT_UP_TO:
         return *_roots(hessian, np.eye(size), count, least), converged
-    spanning = [spectrum.vectors * inverse_root(hessian.diagonal(least))[:, None].astype(np.float32)]
+    spanning = [
+        spectrum.vectors * inverse_root(hessian.diagonal(least))[:, None].astype(np.float32)
+    ]
     values, vectors = _roots(hessian, _orthonormal(spanning), count, least)
     for quantile in 0.3, 1.0:
         if len(values) == 0:
@@ -81,7 +105,9 @@ def _roots(hessian: Hessian, basis: Floats, count: int, least: float) -> tuple[F
         start = roots[-1] if roots else -1.0
         # A repeated eigenvalue takes its vectors from one solve, which keeps them independent.
         if not roots or eigenvalue(start, rank) > 1e-9:
-            start = brentq(eigenvalue, start, 1.0, args=(rank,), xtol=np.finfo(basis.dtype).eps * 100)
+            start = brentq(
+                eigenvalue, start, 1.0, args=(rank,), xtol=np.finfo(basis.dtype).eps * 100
+            )
             at_root = np.linalg.eigh(projected(start))[1]
         roots.append(start)
         columns[:, rank] = at_root[:, rank]

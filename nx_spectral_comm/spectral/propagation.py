@@ -76,7 +76,9 @@ def _sweep(
                     cavity[group] = odds[group] / (1 + boost[group] * messages[entry, group])
                     total += cavity[group]
                 for group in range(k):
-                    inside[group] += weights[entry] * cavity[group] * (1 + boost[group]) * messages[entry, group]
+                    inside[group] += (
+                        weights[entry] * cavity[group] * (1 + boost[group]) * messages[entry, group]
+                    )
                     messages[mirrors[entry], group] = cavity[group] * (1 / total)
             if not answering:
                 change += _normalise(odds, logs, beliefs[node])

@@ -60,9 +60,17 @@ class Subspace:
         return float(max(self.roof, self.values[0]) - self.floor)
 
     @property
-    def round_off(self) -> float:
-        """The least residual that this precision can promise."""
-        return float(30 * np.finfo(self.dtype).eps * max(abs(self.floor), abs(self.roof), 1e-30))
+    def is_crawling(self) -> bool:
+        """Whether polynomials are slow here: their degree grows as 1 / sqrt(spread)."""
+        return bool(self.values[0] - self.values[-1] < 1e-4 * self.span or self.products > 800)
+
+    def round_off(self, dtype: Any = np.float64) -> float:
+        """The least residual that a precision can promise."""
+        return float(30 * np.finfo(dtype).eps * max(abs(self.floor), abs(self.roof), 1e-30))
+
+    def needs_more_precision(self, excess: Floats) -> bool:
+        unsettled = self.residuals[: len(excess)][excess > 1]
+        return self.dtype is np.float32 and bool(unsettled.max() < self.round_off(np.float32))
 
     def widen(self, width: int) -> None:
         self._start(min(width, self.size), self.vectors)
@@ -131,7 +139,7 @@ class Subspace:
         # Staying clear of the wanted values matters when one of them fills the block.
         last = len(excess) - 1
         edge = min(self.values[-1], self.values[last] - self.residuals[last] / 2)
-        radius = max((edge - self.floor) / 2, 1e-3 * self.span, self.round_off)
+        radius = max((edge - self.floor) / 2, 1e-3 * self.span, self.round_off(self.dtype))
         centre = edge - radius
 
         def growth(values: Any) -> Any:
@@ -139,7 +147,7 @@ class Subspace:
 
         needed = np.max(np.log(2 * np.maximum(excess, 0.5)) / growth(self.values[: last + 1]))
         # The top eigenvector must not swamp the block. It can less, the better it is known.
-        swamping = np.clip(10 * self.span / (self.residuals[0] + self.round_off), 1e3, 1e6)
+        swamping = np.clip(10 * self.span / (self.residuals[0] + self.round_off(self.dtype)), 1e3, 1e6)
         safe = np.log(swamping) / growth(max(self.roof, self.values[0]))
         self.degree = int(np.clip(min(needed + 1, safe, 3 * self.degree), 2, _MAX_DEGREE))
 

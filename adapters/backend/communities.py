@@ -1,0 +1,180 @@
+"""NetworkX's Louvain, Leiden and greedy modularity functions."""
+
+from collections.abc import Hashable, Iterator
+from itertools import islice
+from typing import Any
+
+import networkx as nx
+import numpy as np
+
+from nx_spectral_comm.adapters.backend.reading import read_or_decline
+from nx_spectral_comm.adapters.networkx import Communities, networkx_errors
+from nx_spectral_comm.arrays import Labels, by_falling_size, group_count, singletons
+from nx_spectral_comm.graphs.graph import Graph
+from nx_spectral_comm.methods.detect import accepts, detect
+from nx_spectral_comm.methods.greedy_modularity import greedy_labels
+from nx_spectral_comm.methods.louvain import leiden_stages, louvain_stages
+from nx_spectral_comm.results.partition import as_sets
+
+_THRESHOLD, _THETA = 1e-7, 0.01
+Stages = tuple[Graph, Iterator[Labels]]
+
+
+def _other_method(own: str, options: dict[str, Any]) -> str | None:
+    """The method that the call or the configuration asks for, if it is not the function's own."""
+    method = options.pop("method", None) or nx.config.backends.spectral_comm.method
+    if method in (None, own) and options:
+        raise TypeError(f"{own}_communities got an unexpected keyword argument {min(options)!r}")
+    return None if method == own else method
+
+
+def _run_other(
+    G: Any, method: str, seed: Any, options: dict[str, Any], **given: Any
+) -> Communities:
+    """`given` holds each of NetworkX's arguments as a pair: its value, and its default."""
+    options |= {name: value for name, (value, default) in given.items() if value != default}
+    with networkx_errors():
+        if seed is not None and accepts(method, "seed"):  # The others have no chance to fix.
+            options["seed"] = seed
+        return detect(G, method, **options).communities
+
+
+def _last(stages: Stages, max_level: int | None) -> Communities:
+    if max_level is not None and max_level <= 0:
+        raise ValueError("max_level argument must be a positive integer or None")
+    *_, labels = islice(stages[1], max_level)
+    return as_sets(stages[0].nodes, labels)
+
+
+def _every(stages: Stages) -> Iterator[Communities]:
+    return (as_sets(stages[0].nodes, labels) for labels in stages[1])
+
+
+def _louvain(G: Any, weight: Any, resolution: float, threshold: float, seed: Any) -> Stages:
+    graph = read_or_decline(G, weight)
+    return graph, louvain_stages(graph, resolution, threshold, graph.rng(seed))
+
+
+def louvain_partitions(
+    G: Any,
+    weight: Any = "weight",
+    resolution: float = 1,
+    threshold: float = _THRESHOLD,
+    seed: Any = None,
+) -> Iterator[Communities]:
+    return _every(_louvain(G, weight, resolution, threshold, seed))
+
+
+def louvain_communities(
+    G: Any,
+    weight: Any = "weight",
+    resolution: float = 1,
+    threshold: float = _THRESHOLD,
+    max_level: int | None = None,
+    seed: Any = None,
+    **options: Any,
+) -> Communities:
+    if method := _other_method("louvain", options):
+        given = {"threshold": (threshold, _THRESHOLD), "max_level": (max_level, None)}
+        return _run_other(
+            G, method, seed, options, weight=(weight, "weight"), resolution=(resolution, 1), **given
+        )
+    return _last(_louvain(G, weight, resolution, threshold, seed), max_level)
+
+
+def _leiden(G: Any, weight: Any, metric: str, resolution: float, seed: Any, theta: float) -> Stages:
+    graph = read_or_decline(G, weight)
+    if not graph.matrix.nnz:
+        return graph, iter([singletons(len(graph))])
+    if metric not in ("cpm", "modularity"):
+        raise nx.NetworkXError(
+            f'leiden only supports metrics "cpm" and "modularity". Got: {metric}'
+        )
+    return graph, leiden_stages(graph, resolution, metric == "cpm", theta, graph.rng(seed))
+
+
+def _leiden_partitions(
+    G: Any,
+    *,
+    weight: Any = "weight",
+    metric: str = "cpm",
+    resolution: float = 1.0,
+    seed: Any = None,
+    theta: float = _THETA,
+) -> Iterator[Communities]:
+    return _every(_leiden(G, weight, metric, resolution, seed, theta))
+
+
+def _leiden_communities(
+    G: Any,
+    *,
+    weight: Any = "weight",
+    resolution: float = 1.0,
+    max_level: int | None = None,
+    seed: Any = None,
+    metric: str = "cpm",
+    theta: float = _THETA,
+    **options: Any,
+) -> Communities:
+    if method := _other_method("leiden", options):
+        # The method replaces the objective, and an explicit "cpm" cannot be told from the default.
+        given = {"max_level": (max_level, None), "theta": (theta, _THETA)}
+        return _run_other(
+            G, method, seed, options, weight=(weight, "weight"), resolution=(resolution, 1), **given
+        )
+    return _last(_leiden(G, weight, metric, resolution, seed, theta), max_level)
+
+
+def _leiden_partitions_36(
+    G: Any, weight: Any = "weight", resolution: float = 1, seed: Any = None
+) -> Iterator[Communities]:
+    return _every(_leiden(G, weight, "modularity", resolution, seed, _THETA))
+
+
+def _leiden_communities_36(
+    G: Any,
+    weight: Any = "weight",
+    resolution: float = 1,
+    max_level: int | None = None,
+    seed: Any = None,
+    **options: Any,
+) -> Communities:
+    given = {"weight": weight, "resolution": resolution, "max_level": max_level, "seed": seed}
+    return _leiden_communities(G, metric="modularity", **given, **options)
+
+
+# NetworkX 3.6 has positional arguments and no metric, and means modularity.
+_IS_36 = nx.__version__.startswith("3.6")
+leiden_partitions = _leiden_partitions_36 if _IS_36 else _leiden_partitions
+leiden_communities = _leiden_communities_36 if _IS_36 else _leiden_communities
+
+
+def greedy_modularity_communities(
+    G: Any,
+    weight: Any = None,
+    resolution: float = 1,
+    cutoff: int = 1,
+    best_n: int | None = None,
+    **options: Any,
+) -> list[frozenset[Hashable]] | Communities:
+    if method := _other_method("greedy_modularity", options):
+        limits = {"cutoff": (cutoff, 1), "best_n": (best_n, None)}
+        given: dict[str, Any] = {"k": (best_n, None)} if cutoff == best_n else limits
+        found = _run_other(
+            G, method, None, options, weight=(weight, "weight"), resolution=(resolution, 1), **given
+        )
+        return list(map(frozenset, found))
+    if nx.is_empty(G):
+        return [{node} for node in G]
+    for name, value in ("cutoff", cutoff), ("best_n", best_n):
+        if value is not None and not 1 <= value <= len(G):
+            raise ValueError(f"{name} must be between 1 and {len(G)}. Got {value}.")
+    if best_n is not None and best_n < cutoff:
+        raise ValueError(f"Must have best_n >= cutoff. Got {best_n} < {cutoff}")
+    if best_n == 1:
+        return [set(G)]
+    graph = read_or_decline(G, weight)
+    labels = by_falling_size(greedy_labels(graph, resolution, int(cutoff), int(best_n or len(G))))
+    surplus = max(group_count(labels) - int(best_n or len(G)), 0)
+    # NetworkX brings separate components down to best_n by joining the largest.
+    return list(map(frozenset, as_sets(graph.nodes, np.maximum(labels - surplus, 0))))

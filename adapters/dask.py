@@ -1,0 +1,109 @@
+"""Graphs whose edges stay on Dask workers. Needs the ``dask`` extra."""
+
+from typing import Any
+
+import numpy as np
+import pandas as pd
+import scipy.sparse as sp
+from dask import compute, delayed
+from distributed import get_client
+
+from nx_spectral_comm.adapters.dask_matrix import BlockMatrix
+from nx_spectral_comm.arrays import Floats, Ints
+from nx_spectral_comm.graphs.build import both_sides, check_size, checked_weights
+from nx_spectral_comm.graphs.graph import Graph, Nodes
+from nx_spectral_comm.graphs.matrix import SparseMatrix
+
+_ENTRIES_PER_BLOCK = 2_000_000
+
+
+def from_edges(
+    frame: Any,
+    source: str = "source",
+    target: str = "target",
+    weight: str | None = None,
+    bipartite: bool = False,
+) -> Graph:
+    """Make an undirected graph that stays on the workers of the current ``distributed.Client``.
+
+    `bethe_hessian`, `laplacian`, `multiway_spectral`, `non_backtracking` and `svd_ms` accept it.
+    Only per-node arrays reach the client.
+
+    Parameters
+    ----------
+    frame
+        A Dask dataframe with one row an edge. Repeated edges add up.
+    source, target
+        Columns of integer ids. The nodes are the ids that occur, in ascending order.
+    weight
+        The column of weights, if any.
+    bipartite
+        Whether the sources are one side and the targets the other.
+    """
+    client = get_client()
+    columns = [source, target] if weight is None else [source, target, weight]
+    for column in columns:
+        if column not in frame.columns:
+            raise ValueError(f"There is no column {column!r}. The frame has {list(frame.columns)}.")
+        if column != weight and frame[column].dtype.kind not in "iu":
+            raise ValueError(f"Column {column!r} must hold integer ids, not {frame[column].dtype}.")
+    counts = compute(*(frame[end].value_counts(dropna=False) for end in (source, target)))
+    if any(count.index.hasnans for count in counts) or counts[0].empty:
+        raise ValueError("The frame is empty, or an edge has a missing end. Drop such rows.")
+    if not bipartite:
+        counts = (counts[0].add(counts[1], fill_value=0),)
+    counts = [count.sort_index() for count in counts]
+    ids = [count.index.to_numpy(np.int64) for count in counts]
+    lengths = np.concatenate([count.to_numpy(np.int64) for count in counts])
+    size = len(lengths)
+    check_size(size)
+
+    pieces = max(2 * len(client.nthreads()), int(lengths.sum() / _ENTRIES_PER_BLOCK))
+    cuts = lengths.cumsum().searchsorted(np.linspace(0, lengths.sum(), pieces + 1)[1:-1])
+    bounds = np.unique([0, *cuts, size]).tolist()
+    names = [_compactly(side) for side in ids]
+    meta = _entries(frame[columns]._meta, names)
+    entries = frame[columns].map_partitions(_entries, names, meta=meta)
+    parts = entries.set_index("row", divisions=bounds).to_delayed()
+    built = [delayed(_block, nout=2)(*piece, size) for piece in zip(parts, bounds, bounds[1:])]
+    futures = client.compute([result for pair in built for result in pair])
+    loops = np.concatenate(client.gather(futures[1::2]))
+    matrix = BlockMatrix.of(client, futures[::2], bounds)
+
+    nodes: list[Nodes] = [side if isinstance(side, range) else side.tolist() for side in names]
+    if not bipartite:
+        return Graph(matrix, nodes[0], loops)
+    return Graph(matrix, both_sides(*nodes), loops, sides=np.arange(size) >= len(ids[0]))
+
+
+def _compactly(ids: Ints) -> Any:
+    return range(ids[0], ids[-1] + 1) if ids[-1] - ids[0] + 1 == len(ids) else ids
+
+
+def _positions(ids: Ints, names: Any) -> Ints:
+    positions: Ints = ids - names.start if isinstance(names, range) else names.searchsorted(ids)
+    return positions.astype(np.int32)
+
+
+def _entries(edges: Any, names: list[Any]) -> Any:
+    """Each edge as two matrix entries."""
+    sources, targets = (edges.iloc[:, end].to_numpy(np.int64) for end in (0, 1))
+    rows, columns = _positions(sources, names[0]), _positions(targets, names[-1])
+    columns += len(names[0]) * (len(names) - 1)
+    entries = {"row": np.append(rows, columns), "column": np.append(columns, rows)}
+    if edges.shape[1] > 2:
+        values = edges.iloc[:, 2].to_numpy()
+        weights = checked_weights(values, lambda e: (int(sources[e]), int(targets[e])))
+        entries["weight"] = np.tile(weights, 2)
+    return pd.DataFrame(entries)
+
+
+def _block(entries: Any, start: int, stop: int, size: int) -> tuple[SparseMatrix, Floats]:
+    """Some rows of the matrix, and their self-loops."""
+    rows, columns = entries.index.to_numpy(np.int32) - start, entries["column"].to_numpy()
+    weights = entries["weight"].to_numpy() if "weight" in entries else np.ones(len(rows))
+    is_loop = rows + start == columns
+    loops = np.bincount(rows[is_loop], weights[is_loop], stop - start) / 2
+    kept = ~is_loop & (weights > 0)
+    csr = sp.csr_array((weights[kept], (rows[kept], columns[kept])), (stop - start, size))
+    return SparseMatrix.from_scipy(csr), loops

@@ -4,10 +4,9 @@ Each takes a graph and returns a list of sets that covers every node, largest fi
 ``backend=``, raises NetworkX's exceptions, and has the options of the core function of its name.
 """
 
-import inspect
 from collections.abc import Callable, Hashable, Iterable, Iterator
 from contextlib import contextmanager
-from typing import Any, TypeVar, Unpack, cast
+from typing import Any, TypedDict, TypeVar, Unpack, cast
 
 import networkx as nx
 
@@ -29,6 +28,22 @@ Communities = list[set[Hashable]]
 _NEW_FUNCTIONS: dict[str, Callable[..., Any]] = {}
 
 
+class _Dispatch(TypedDict, total=False):
+    backend: str | None  # The dispatcher takes this before the function is called.
+
+
+class _Options(Options, _Dispatch): ...
+
+
+class _ModularityOptions(ModularityOptions, _Dispatch): ...
+
+
+class _LaplacianOptions(LaplacianOptions, _Dispatch): ...
+
+
+class _BetheHessianOptions(BetheHessianOptions, _Dispatch): ...
+
+
 @contextmanager
 def networkx_errors() -> Iterator[None]:
     try:
@@ -41,11 +56,15 @@ def networkx_errors() -> Iterator[None]:
         raise nx.NetworkXError(str(error)) from error
 
 
+def _communities(method: Callable[..., nsc.Partition], *args: Any, **options: Any) -> Communities:
+    with networkx_errors():
+        return method(*args, **options).communities
+
+
 def _dispatched(function: F) -> F:
     name = OWN_PREFIX + function.__name__
     nx.utils.backends._registered_algorithms.pop(name, None)  # Left by an earlier import.
     wrapper = nx._dispatchable(function, name=name)
-    wrapper._sig = inspect.signature(function)  # It names backend= already, for type checkers.
     _NEW_FUNCTIONS[function.__name__] = wrapper
     return cast(F, wrapper)
 
@@ -56,12 +75,10 @@ def leading_eigenvector_communities(
     k: int | None = None,
     *,
     weight: Any = "weight",
-    backend: str | None = None,
-    **options: Unpack[ModularityOptions],
+    **options: Unpack[_ModularityOptions],
 ) -> Communities:
     """Newman's spectral modularity: see `nx_spectral_comm.leading_eigenvector`."""
-    with networkx_errors():
-        return nsc.leading_eigenvector(G, k, weight=weight, **options).communities
+    return _communities(nsc.leading_eigenvector, G, k, weight=weight, **options)
 
 
 @_dispatched
@@ -70,12 +87,10 @@ def multiway_spectral_communities(
     k: int | None = None,
     *,
     weight: Any = "weight",
-    backend: str | None = None,
-    **options: Unpack[ModularityOptions],
+    **options: Unpack[_ModularityOptions],
 ) -> Communities:
     """Vector partitioning: see `nx_spectral_comm.multiway_spectral`."""
-    with networkx_errors():
-        return nsc.multiway_spectral(G, k, weight=weight, **options).communities
+    return _communities(nsc.multiway_spectral, G, k, weight=weight, **options)
 
 
 @_dispatched
@@ -84,12 +99,10 @@ def laplacian_communities(
     k: int | None = None,
     *,
     weight: Any = "weight",
-    backend: str | None = None,
-    **options: Unpack[LaplacianOptions],
+    **options: Unpack[_LaplacianOptions],
 ) -> Communities:
     """Laplacian clustering: see `nx_spectral_comm.laplacian`."""
-    with networkx_errors():
-        return nsc.laplacian(G, k, weight=weight, **options).communities
+    return _communities(nsc.laplacian, G, k, weight=weight, **options)
 
 
 @_dispatched
@@ -98,12 +111,10 @@ def bethe_hessian_communities(
     k: int | None = None,
     *,
     weight: Any = "weight",
-    backend: str | None = None,
-    **options: Unpack[BetheHessianOptions],
+    **options: Unpack[_BetheHessianOptions],
 ) -> Communities:
     """Clustering for sparse graphs: see `nx_spectral_comm.bethe_hessian`."""
-    with networkx_errors():
-        return nsc.bethe_hessian(G, k, weight=weight, **options).communities
+    return _communities(nsc.bethe_hessian, G, k, weight=weight, **options)
 
 
 @_dispatched
@@ -112,12 +123,10 @@ def non_backtracking_communities(
     k: int | None = None,
     *,
     weight: Any = "weight",
-    backend: str | None = None,
-    **options: Unpack[Options],
+    **options: Unpack[_Options],
 ) -> Communities:
     """Clustering by non-backtracking walks: see `nx_spectral_comm.non_backtracking`."""
-    with networkx_errors():
-        return nsc.non_backtracking(G, k, weight=weight, **options).communities
+    return _communities(nsc.non_backtracking, G, k, weight=weight, **options)
 
 
 @_dispatched
@@ -128,11 +137,15 @@ def ravasz_communities(
     weight: Any = "weight",
     linkage: Linkage = "average",
     height: float | None = None,
-    backend: str | None = None,
+    **options: Unpack[_Dispatch],
 ) -> Communities:
     """A cut of the overlap hierarchy: see `nx_spectral_comm.ravasz` and `Dendrogram.cut`."""
     with networkx_errors():
-        return nsc.ravasz(G, linkage, weight=weight).cut(k, height=height).communities
+        return (
+            nsc.ravasz(G, linkage, weight=weight, **cast(dict[str, Any], options))
+            .cut(k, height=height)
+            .communities
+        )
 
 
 @_dispatched
@@ -142,12 +155,10 @@ def svd_ms_communities(
     *,
     top_nodes: Iterable[Hashable] | None = None,
     weight: Any = "weight",
-    backend: str | None = None,
-    **options: Unpack[ModularityOptions],
+    **options: Unpack[_ModularityOptions],
 ) -> Communities:
     """Communities of a bipartite graph: see `nx_spectral_comm.svd_ms`."""
-    with networkx_errors():
-        return nsc.svd_ms(G, k, top_nodes=top_nodes, weight=weight, **options).communities
+    return _communities(nsc.svd_ms, G, k, top_nodes=top_nodes, weight=weight, **options)
 
 
 @nx.utils.not_implemented_for("directed")  # type: ignore[untyped-decorator]

@@ -35,5 +35,9 @@ def _case(shape: list[int], signed: bool) -> dict[str, Any]:
 
 
 if __name__ == "__main__":
-    cases = [_case([500, 30, 6, 11], False), _case([800, 12, 14, 12], False), _case([700, 20, 9, 13], True)]
+    cases = [
+        _case([500, 30, 6, 11], False),
+        _case([800, 12, 14, 12], False),
+        _case([700, 20, 9, 13], True),
+    ]
     print(json.dumps(cases, indent=1))

@@ -7,7 +7,11 @@ from hypothesis import HealthCheck, settings
 from benchmarks.networks import DATA_VARIABLE, data_folder
 
 settings.register_profile(
-    "quick", max_examples=20, deadline=None, derandomize=True, database=None,
+    "quick",
+    max_examples=20,
+    deadline=None,
+    derandomize=True,
+    database=None,
     suppress_health_check=list(HealthCheck),
 )
 settings.load_profile("quick")

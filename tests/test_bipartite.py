@@ -43,12 +43,19 @@ def test_planted_groups(k):
 
 def test_a_table_with_shared_names_and_empty_lines():
     found = nsc.svd_ms(pd.DataFrame(np.diag([1, 1, 0]), list("abc"), list("bax")))
-    assert found.communities[:2] == [{("row", "a"), ("column", "b")}, {("row", "b"), ("column", "a")}]
+    assert found.communities[:2] == [
+        {("row", "a"), ("column", "b")},
+        {("row", "b"), ("column", "a")},
+    ]
     assert list(found.strength) == [1, 1, 0] * 2
 
 
 def test_the_best_known_values(data):
     for row in table("reference_barber.tsv").itertuples():
         assert nsc.svd_ms(bipartite(row.name, row.weighted)).modularity >= row.barber_q - 1e-6, row
-    assert nsc.svd_ms(bipartite("southern_women_93"), 3).modularity == pytest.approx(0.34559, abs=1e-5)
-    assert nsc.svd_ms(bipartite("american_revolution"), 5).modularity == pytest.approx(15409 / 25600)
+    assert nsc.svd_ms(bipartite("southern_women_93"), 3).modularity == pytest.approx(
+        0.34559, abs=1e-5
+    )
+    assert nsc.svd_ms(bipartite("american_revolution"), 5).modularity == pytest.approx(
+        15409 / 25600
+    )

@@ -15,8 +15,13 @@ from tests.helpers import as_set, same, to_igraph, with_weights
 from tests.sweep import BIPARTITE, FIXED_K, FREE_K, check
 
 ADAPTED = [
-    "leading_eigenvector", "multiway_spectral", "laplacian", "bethe_hessian", "non_backtracking",
-    "ravasz", "svd_ms",
+    "leading_eigenvector",
+    "multiway_spectral",
+    "laplacian",
+    "bethe_hessian",
+    "non_backtracking",
+    "ravasz",
+    "svd_ms",
 ]
 EVERY = [*FIXED_K, *FREE_K]
 ONE_MODE = [method for method in EVERY if method not in BIPARTITE]
@@ -37,7 +42,9 @@ def test_interfaces_agree(method, k):
         G = with_weights(nx.les_miserables_graph())
         matrix = nx.to_scipy_sparse_array(G)
     labels = nsc.detect(matrix, method, k=k).labels
-    expected = [{n for n, own in zip(G, labels) if own == label} for label in range(max(labels) + 1)]
+    expected = [
+        {n for n, own in zip(G, labels) if own == label} for label in range(max(labels) + 1)
+    ]
 
     function = getattr(nx.community, f"{method}_communities")
     assert function(G, k) == function(G, k, backend="spectral_comm") == expected

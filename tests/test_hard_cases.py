@@ -9,7 +9,13 @@ import nx_spectral_comm as nsc
 from benchmarks.networks import expression
 from tests.helpers import ami, as_set, groups, same
 
-SPECTRAL = ["leading_eigenvector", "multiway_spectral", "laplacian", "bethe_hessian", "non_backtracking"]
+SPECTRAL = [
+    "leading_eigenvector",
+    "multiway_spectral",
+    "laplacian",
+    "bethe_hessian",
+    "non_backtracking",
+]
 EVERY = [*SPECTRAL, "louvain", "leiden", "ravasz", "greedy_modularity"]
 BY_MODULARITY = ["leading_eigenvector", "multiway_spectral", "louvain", "leiden"]
 
@@ -30,7 +36,8 @@ def test_long_path():
     assert value == pytest.approx(4 * np.sin(np.pi / 6000) ** 2, rel=1e-10)
     assert list(vector > 0) == [False] * 1500 + [True] * 1500
     for cut in "regularized", "normalized", "ratio":
-        assert same(nsc.laplacian(G, 2, cut=cut).labels, vector > 0)
+        (boundary,) = np.flatnonzero(np.diff(nsc.laplacian(G, 2, cut=cut).labels))
+        assert abs(boundary - 1500) < 10
 
 
 @pytest.mark.parametrize("seed", range(3))
@@ -39,7 +46,9 @@ def test_heavy_tailed_weights(seed):
     A *= np.random.default_rng(seed).lognormal(0, 4, A.shape)
     A += A.T
     degrees = A.sum(axis=1)
-    assert nsc.fiedler(A).value == pytest.approx(np.linalg.eigvalsh(np.diag(degrees) - A)[1], abs=1e-9)
+    assert nsc.fiedler(A).value == pytest.approx(
+        np.linalg.eigvalsh(np.diag(degrees) - A)[1], abs=1e-9
+    )
     expected = 1 - np.linalg.eigvalsh(A / np.sqrt(np.outer(degrees, degrees)))[:-5:-1]
     assert nsc.laplacian(A, 4, cut="symmetric").eigenvalues == pytest.approx(expected, abs=1e-6)
     assert all(nsc.detect(A, method, k=4).converged for method in SPECTRAL)

@@ -24,7 +24,9 @@ LINKAGES = {"average": np.mean, "single": np.max, "complete": np.min}
 def test_overlap_equals_the_formula(density):
     A = nx.to_numpy_array(with_weights(nx.gnp_random_graph(150, density, 0)))
     assert nsc.topological_overlap(A).toarray() == pytest.approx(dense_overlap(A))
-    assert nsc.topological_overlap(9 * A).toarray() == pytest.approx(dense_overlap(A / A.max()), abs=1e-6)
+    assert nsc.topological_overlap(9 * A).toarray() == pytest.approx(
+        dense_overlap(A / A.max()), abs=1e-6
+    )
 
 
 def test_karate_has_the_check_values(karate):
@@ -48,7 +50,10 @@ def test_with_ties_each_merge_is_a_best_one(linkage, karate):
     G = nx.disjoint_union(karate, nx.star_graph(5))
     overlap, clusters = dense_overlap(nx.to_numpy_array(G)), {node: [node] for node in G}
     for new, (left, right, height, _) in enumerate(nsc.ravasz(G, linkage).linkage, len(G)):
-        scores = {(a, b): LINKAGES[linkage](overlap[np.ix_(clusters[a], clusters[b])]) for a, b in combinations(clusters, 2)}
+        scores = {
+            (a, b): LINKAGES[linkage](overlap[np.ix_(clusters[a], clusters[b])])
+            for a, b in combinations(clusters, 2)
+        }
         assert [scores[left, right], max(scores.values())] == pytest.approx([1 - height] * 2)
         clusters[new] = clusters.pop(left) + clusters.pop(right)
 
@@ -103,7 +108,9 @@ def test_names_eigengenes_and_flat_genes():
     genes = X[sorted(modules.communities[0])]
     component = np.linalg.svd((genes - genes.mean()) / genes.std())[0][:, 0]
     assert abs(component @ modules.eigengenes[:, 0]) == pytest.approx(1)
-    assert modules.modularity == pytest.approx(nsc.modularity(modules.tree.graph(), modules), abs=1e-6)
+    assert modules.modularity == pytest.approx(
+        nsc.modularity(modules.tree.graph(), modules), abs=1e-6
+    )
 
 
 def test_the_power_chosen_for_mouse_liver_is_near_the_tutorials(data):
@@ -114,10 +121,16 @@ def test_the_power_chosen_for_mouse_liver_is_near_the_tutorials(data):
 def test_the_model_graph_and_its_signature():
     graphs = [nx.Graph(nsc.ravasz_barabasi_graph(level)) for level in range(1, 6)]
     assert [(len(G), G.size(), G.degree(0)) for G in graphs] == [
-        (5, 10, 4), (25, 66, 20), (125, 394, 84), (625, 2226, 340), (3125, 12154, 1364),
+        (5, 10, 4),
+        (25, 66, 20),
+        (125, 394, 84),
+        (625, 2226, 340),
+        (3125, 12154, 1364),
     ]
     assert [nx.clustering(G, 0) * (G.degree(0) - 1) for G in graphs] == pytest.approx([3] * 5)
-    assert nsc.clustering_by_degree(graphs[-1], min_degree=20).exponent == pytest.approx(1, abs=0.05)
+    assert nsc.clustering_by_degree(graphs[-1], min_degree=20).exponent == pytest.approx(
+        1, abs=0.05
+    )
     G = nx.les_miserables_graph()
     expected = pd.Series(nx.clustering(G)).groupby(pd.Series(dict(G.degree))).mean().loc[2:]
     assert nsc.clustering_by_degree(G).clustering == pytest.approx(expected.to_numpy())

@@ -67,7 +67,9 @@ def test_edge_lists():
     graph = nsc.from_edges(pd.Series(["b", "a", "b"]), ["a", "c", "b"], [1, 2, 4])
     assert list(graph.nodes) == ["b", "a", "c"] and list(graph.degrees()) == [9, 3, 2]
     assert list(nsc.from_edges(np.array([10**12, -1]), [5, 5]).nodes) == [-1, 5, 10**12]
-    assert nsc.svd_ms(nsc.from_edges([0, 1], [0, 1], bipartite=True)).modularity == 0.5
+    assert nsc.svd_ms(nsc.from_edges([0, 1], [0, 1], bipartite=True)).modularity == pytest.approx(
+        0.5
+    )
 
 
 @pytest.mark.parametrize("bad", [-1, np.nan, np.inf, "2", 1j, [1]])
@@ -135,12 +137,17 @@ def test_published_one_mode_files(data, tmp_path):
         (nx.parse_gml(blogs, label="id"), ig.read(raw / "polblogs.gml")),
         (nx.read_graphml(airports), ig.read(airports)),
         (nx.from_pandas_edgelist(string, *string.columns[:2]), nsc.from_edges(*ends)),
-        (nx.Graph(scipy.io.mmread(raw / "chesapeake.mtx")), scipy.io.mmread(raw / "chesapeake.mtx")),
+        (
+            nx.Graph(scipy.io.mmread(raw / "chesapeake.mtx")),
+            scipy.io.mmread(raw / "chesapeake.mtx"),
+        ),
     ]
     for G, other in pairs:
         found = nsc.leading_eigenvector(G)
         assert found.modularity == pytest.approx(nx.community.modularity(G, found.communities))
-        assert nsc.leading_eigenvector(other).modularity == pytest.approx(found.modularity, abs=1e-3)
+        assert nsc.leading_eigenvector(other).modularity == pytest.approx(
+            found.modularity, abs=1e-3
+        )
 
 
 @pytest.mark.parametrize("name", ["small1976.csv", "PaulRevereAppD.csv", "nr_admat_dgc.txt"])
@@ -151,7 +158,10 @@ def test_published_tables_match_their_edge_lists(data, name):
     G.add_weighted_edges_from((*ends, w) for ends, w in table.stack().items() if w)
     found = nsc.svd_ms(table)
     assert found.communities == nsc.svd_ms(G, top_nodes=table.index).communities
-    listed = {"small1976.csv": ("pollinator_small1976", True), "nr_admat_dgc.txt": ("drug_target_nuclear_receptor",)}
+    listed = {
+        "small1976.csv": ("pollinator_small1976", True),
+        "nr_admat_dgc.txt": ("drug_target_nuclear_receptor",),
+    }
     if name in listed:
         assert found.modularity == pytest.approx(nsc.svd_ms(bipartite(*listed[name])).modularity)
 
@@ -170,17 +180,30 @@ def test_two_mode_pajek_files_match_their_edge_lists(data):
     G = nx.read_pajek(data / "raw" / "Scotland.net")
     by_networkx = nsc.svd_ms(G, top_nodes=list(G)[:108], weight=None)
     assert as_set([list(G)[v] for v in c] for c in found) == as_set(by_networkx.communities)
-    assert found.barber_modularity == pytest.approx(nsc.svd_ms(bipartite("scotland")).modularity, abs=1e-3)
+    assert found.barber_modularity == pytest.approx(
+        nsc.svd_ms(bipartite("scotland")).modularity, abs=1e-3
+    )
 
 
-@pytest.mark.parametrize("name", ["yeast_vonmering", "pgp", "condmat2003_lcc", "ctd_chemical_disease"])
+@pytest.mark.parametrize(
+    "name", ["yeast_vonmering", "pgp", "condmat2003_lcc", "ctd_chemical_disease"]
+)
 def test_real_networks_through_both_adapters(data, name):
-    methods = ["leading_eigenvector", "multiway_spectral", "laplacian", "bethe_hessian", "non_backtracking", "ravasz"]
+    methods = [
+        "leading_eigenvector",
+        "multiway_spectral",
+        "laplacian",
+        "bethe_hessian",
+        "non_backtracking",
+        "ravasz",
+    ]
     if name.startswith("ctd"):
         G, methods = nx.bipartite.from_biadjacency_matrix(bipartite(name)), [*methods, "svd_ms"]
     else:
         G = nx.Graph(unipartite(name)[0])
-    g = ig.Graph(len(G), list(G.edges), vertex_attrs={"type": [side for _, side in G.nodes("bipartite")]})
+    g = ig.Graph(
+        len(G), list(G.edges), vertex_attrs={"type": [side for _, side in G.nodes("bipartite")]}
+    )
     for method in methods:
         found = getattr(on_igraph, f"community_{method}")(g)
         found = found.as_clustering() if method == "ravasz" else found

@@ -11,17 +11,27 @@ from nx_spectral_comm.engine.kernighan_lin import gain_of_division, kernighan_li
 from nx_spectral_comm.engine.moves import move_nodes
 from nx_spectral_comm.engine.multilevel import contract
 from nx_spectral_comm.engine.network import Network, node_mass
-from tests.helpers import ami, as_set, dense_bisection, groups, modularity_matrix, same, with_weights
+from tests.helpers import (
+    ami,
+    as_set,
+    dense_bisection,
+    groups,
+    modularity_matrix,
+    same,
+    with_weights,
+)
 
 
 def test_karate_has_the_published_values(karate):
     plain = nsc.leading_eigenvector(karate, refine=False)
     assert plain.modularity == pytest.approx(0.39341, abs=1e-5)
     assert plain.eigenvalues[0] == pytest.approx(4.97708, abs=1e-5)
-    assert nsc.leading_eigenvector(karate, 2, refine=False).modularity == pytest.approx(0.37147, abs=1e-5)
+    assert nsc.leading_eigenvector(karate, 2, refine=False).modularity == pytest.approx(
+        0.37147, abs=1e-5
+    )
     assert nsc.leading_eigenvector(karate).modularity == pytest.approx(0.41979, abs=1e-5)
     assert same(plain.labels, ig.Graph.Famous("Zachary").community_leading_eigenvector().membership)
-    assert plain.strength[0] > plain.strength[2]
+    assert nsc.leading_eigenvector(karate, 2).strength[[0, 33]].tolist() == [1, 1]
 
 
 @pytest.mark.parametrize("seed", range(8))
@@ -40,7 +50,11 @@ def engine_case(kind, seed):
     np.fill_diagonal(A, 0)
     if kind == "bipartite":
         A[:, :10] = A[10:] = 0
-    graph = nsc.as_graph(A[:10, 10:], bipartite=True) if kind == "bipartite" else nsc.as_graph(A + A.T * (kind == "undirected"))
+    graph = (
+        nsc.as_graph(A[:10, 10:], bipartite=True)
+        if kind == "bipartite"
+        else nsc.as_graph(A + A.T * (kind == "undirected"))
+    )
     B = modularity_matrix((A + A.T) / 2 if kind == "undirected" else A, 1.3) / graph.weight_unit()
     free = graph.scale_free()
     network = Network(free.matrix, node_mass(free, 1.3, kind == "bipartite"))
@@ -63,7 +77,9 @@ def test_predicted_gains_equal_recomputed_quality(kind, seed):
     assert gain_of_division(small, np.array([0, 1], np.int32)) == pytest.approx(gain, abs=1e-4)
     kernighan_lin(network, sides)
     assert gain_of_division(network, sides) > gain
-    assert max(quality(sides ^ (np.arange(24) == node)) for node in range(24)) <= quality(sides) + 1e-4
+    assert (
+        max(quality(sides ^ (np.arange(24) == node)) for node in range(24)) <= quality(sides) + 1e-4
+    )
 
 
 @pytest.mark.parametrize("G", [nx.cycle_graph(90), nx.hypercube_graph(6), nx.petersen_graph()])
@@ -77,7 +93,9 @@ def test_communities_are_connected_and_effort_does_not_hurt(method):
     G = nx.barabasi_albert_graph(1500, 2, seed=1)
     found = nsc.detect(G, method)
     assert all(nx.is_connected(G.subgraph(community)) for community in found.communities)
-    assert found.modularity > nx.community.modularity(G, nx.community.louvain_communities(G, seed=0))
+    assert found.modularity > nx.community.modularity(
+        G, nx.community.louvain_communities(G, seed=0)
+    )
     assert nsc.detect(G, method, effort=4).modularity > found.modularity - 1e-3
 
 
@@ -89,7 +107,10 @@ def test_multiway_finds_planted_groups(refine):
 
 def test_greedy_equals_igraph_without_ties():
     G = with_weights(nx.connected_watts_strogatz_graph(150, 6, 0.2, seed=0))
-    ours, theirs = nsc.greedy_modularity(G), ig.Graph.from_networkx(G).community_fastgreedy("weight")
+    ours, theirs = (
+        nsc.greedy_modularity(G),
+        ig.Graph.from_networkx(G).community_fastgreedy("weight"),
+    )
     for k in None, 3, 40:
         assert as_set(ours.cut(k).communities) == as_set(theirs.as_clustering(k))
 
@@ -97,10 +118,20 @@ def test_greedy_equals_igraph_without_ties():
 def test_modularity_takes_labels_in_any_form(karate):
     found = nsc.louvain(karate, resolution=2)
     by_name = found.to_pandas()["community"]
-    for labels in found, found.labels, found.communities, dict(by_name), by_name[::-1], map(str, found.labels):
+    for labels in (
+        found,
+        found.labels,
+        found.communities,
+        dict(by_name),
+        by_name[::-1],
+        map(str, found.labels),
+    ):
         assert nsc.modularity(karate, labels, resolution=2) == pytest.approx(found.modularity)
 
 
 def test_default_reaches_leiden_on_real_networks(data):
     for row in table("reference_modularity.tsv").query("igraph_leiden_10_s < 0.11").itertuples():
-        assert nsc.leading_eigenvector(unipartite(row.name)[0]).modularity >= row.igraph_leiden_10 - 3e-4
+        assert (
+            nsc.leading_eigenvector(unipartite(row.name)[0]).modularity
+            >= row.igraph_leiden_10 - 3e-4
+        )

@@ -65,7 +65,9 @@ def test_scale_and_names_change_nothing(method, data, factor):
     other = nx.relabel_nodes(G, {node: f"n{-node}" for node in G})
     for *_, attributes in other.edges(data=True):
         attributes["weight"] *= factor
-    assert list(nsc.detect(G, method, **options).labels) == list(nsc.detect(other, method, **options).labels)
+    assert list(nsc.detect(G, method, **options).labels) == list(
+        nsc.detect(other, method, **options).labels
+    )
 
 
 @METHODS

@@ -25,13 +25,19 @@ GRAPHS = {
 def test_eigenvalues_equal_lapack(name):
     A = nx.to_numpy_array(GRAPHS[name])
     degrees = A.sum(axis=1)
-    for cut, diagonal in ("regularized", degrees + degrees.mean()), ("symmetric", degrees), ("normalized", degrees):
+    for cut, diagonal in (
+        ("regularized", degrees + degrees.mean()),
+        ("symmetric", degrees),
+        ("normalized", degrees),
+    ):
         expected = 1 - np.linalg.eigvalsh(A / np.sqrt(np.outer(diagonal, diagonal)))[:-7:-1]
         assert nsc.laplacian(A, 6, cut=cut).eigenvalues == pytest.approx(expected, abs=2e-6)
     expected = np.linalg.eigvalsh(np.diag(degrees) - A)[:6]
     assert nsc.laplacian(3 * A, 6, cut="ratio").eigenvalues == pytest.approx(3 * expected, abs=1e-4)
     expected = np.linalg.eigvalsh(np.diag(3 + degrees) - 2 * A)[:6]
-    assert nsc.bethe_hessian(A, 6, r=2, refine=False).eigenvalues == pytest.approx(expected, abs=1e-4)
+    assert nsc.bethe_hessian(A, 6, r=2, refine=False).eigenvalues == pytest.approx(
+        expected, abs=1e-4
+    )
 
 
 def test_karate_has_the_check_values(karate):
@@ -39,7 +45,7 @@ def test_karate_has_the_check_values(karate):
     assert textbook.eigenvalues == pytest.approx([-3.62776, -0.00948], abs=1e-5)
     assert textbook.r**2 == pytest.approx(6.76923, abs=1e-5)
     assert nsc.bethe_hessian(karate).k == 2
-    assert nsc.non_backtracking(karate).bulk_radius**2 == pytest.approx(5.29278, abs=1e-5)
+    assert nsc.non_backtracking(karate).bulk_radius ** 2 == pytest.approx(5.29278, abs=1e-5)
 
 
 @pytest.mark.parametrize(

@@ -31,7 +31,9 @@ def move(network: Network, labels: Labels, order: Ints, keep_count: bool = False
     return interruptible(lambda: move_nodes(network, labels, order, keep_count), 3 * network.work)
 
 
-def move_until_settled(network: Network, labels: Labels, order: Ints, keep_count: bool = False) -> float:
+def move_until_settled(
+    network: Network, labels: Labels, order: Ints, keep_count: bool = False
+) -> float:
     """Repeat `move` while it gains noticeably: a move also affects nodes that are not neighbours."""
     total = gain = move(network, labels, order, keep_count)
     while gain > 1e-4 * total:

@@ -55,7 +55,7 @@ class Search:
         few = max(plenty // 12, 2)
         best = self.sweep(lambda k: self.restart(start, k, few, refine), most, finely=True)
         if plenty > few:
-            best = self.restart(start, group_count(best.labels), plenty // 2, refine)
+            best = self.restart(start, group_count(best.labels) or 1, plenty // 2, refine)
         return self.within_components(best.labels)
 
     def explain(self, tuned: bool) -> str:
@@ -64,9 +64,7 @@ class Search:
         is_tuned = tuned and isinstance(self.matrix, SparseMatrix)
         return reason + (", then tuning with k free" if is_tuned else ", then components apart")
 
-    def restart(
-        self, start: Start, k: int, times: int, refine: bool
-    ) -> Trial:
+    def restart(self, start: Start, k: int, times: int, refine: bool) -> Trial:
         """The best of several starts with exactly k groups, by true modularity."""
 
         def run(rng: Rng) -> Trial:
@@ -84,7 +82,9 @@ class Search:
         trials += [self.tried[k]] if k in self.tried else []
         best = max(trials, key=lambda trial: trial.modularity)
         agreeing = sum(trial.modularity > best.modularity - 1e-4 for trial in trials)
-        uses_every_group = int(np.bincount(best.labels).min()) * k * 100 > len(best.labels)
+        uses_every_group = int(np.bincount(best.labels, minlength=1).min()) * k * 100 > len(
+            best.labels
+        )
         self.tried[k] = best._replace(is_confirmed=agreeing > 1 and uses_every_group)
         return self.tried[k]
 

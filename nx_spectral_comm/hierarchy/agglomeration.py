@@ -174,7 +174,9 @@ def _gather(
 
 
 @inlined
-def _store(rows: Rows, table: Ints, cluster: int, sums: Floats, covered: Ints, touched: Ints) -> None:
+def _store(
+    rows: Rows, table: Ints, cluster: int, sums: Floats, covered: Ints, touched: Ints
+) -> None:
     """Write `sums` as a new cluster's row, over the rows that it was made from."""
     node = table[cluster, _HEAD]
     at, limit = rows.starts[node], rows.starts[node + 1]

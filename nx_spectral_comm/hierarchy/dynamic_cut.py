@@ -25,6 +25,7 @@ class _Branch:
 
     size: int
     members: list[int] | None  # In order of joining.
+    began: int = 0  # The number of its first merge, counting on from the nodes.
 
 
 class _Cut:
@@ -41,6 +42,7 @@ class _Cut:
         self.least_gap = 0.75 * (1 - _CORE_SHARES[deep_split]) * span
         self.modules: list[list[int]] = []
         #: Nodes that are tight but too few for a module share a party, and are placed together.
+        #: Where one such branch has absorbed another, its nodes stay with the one that began later.
         self.party = np.arange(self.size)
         #: The split branch on which each leftover node hangs.
         self.hangs_on = np.full(self.size, -1)
@@ -61,7 +63,7 @@ class _Cut:
         if branch.size == 1 or not self._is_distinct(branch.members, height):
             return False
         if branch.size < self.min_size:
-            self.party[branch.members] = branch.members[0]
+            self.party[branch.members] = np.maximum(self.party[branch.members], branch.began)
         return branch.size >= self.min_size
 
     def find_modules(self) -> None:
@@ -82,7 +84,9 @@ class _Cut:
                 self.hangs_on[weak.members] = cluster
             else:
                 strong.members += weak.members
-            branches[cluster] = _Branch(weak.size + strong.size, strong.members)
+            branches[cluster] = _Branch(
+                weak.size + strong.size, strong.members, strong.began or cluster
+            )
         for branch in branches.values():
             members = branch.members or []
             if len(members) >= max(self.min_size, 2) and self._is_distinct(members, self.ceiling):

@@ -1,11 +1,14 @@
 """SciPy linkage matrices: making them, and cutting them."""
 
+from bisect import bisect_left
+
 import numpy as np
 
-from nx_spectral_comm.arrays import Floats, Ints, Labels, compact
+from nx_spectral_comm.arrays import Floats, Ints, Labels, compact, group_count
 from nx_spectral_comm.engine.network import node_mass
 from nx_spectral_comm.graphs.graph import Graph
 from nx_spectral_comm.graphs.matrix import SparseMatrix
+from nx_spectral_comm.graphs.strays import main_components, with_strays
 from nx_spectral_comm.runtime.compiler import kernel
 
 
@@ -63,6 +66,21 @@ def _tops(linkage: Floats, merges: int, size: int) -> Labels:
     for merge in range(merges - 1, -1, -1):
         top[int(linkage[merge, 0])] = top[int(linkage[merge, 1])] = top[size + merge]
     return top[:size]
+
+
+def cut_into(linkage: Floats, k: int, components: Labels) -> Labels:
+    """Exactly k clusters. Where stray components would use them all up, the main ones get them."""
+    size, sizes = len(components), np.bincount(components)
+    main = main_components(sizes, k)
+    is_main = main[components]
+    if not (main.sum() < k < len(sizes) and is_main.sum() >= k):
+        return cut_after(linkage, size - k, size)
+
+    def on_main(merges: int) -> Labels:
+        return compact(cut_after(linkage, merges, size)[is_main])
+
+    merges = bisect_left(range(size), -k, key=lambda merges: -group_count(on_main(merges)))
+    return with_strays(on_main(merges), components, main)
 
 
 def best_merge_count(linkage: Floats, graph: Graph, resolution: float) -> int:

@@ -9,7 +9,7 @@ import numpy as np
 from nx_spectral_comm.arrays import Floats, Labels
 from nx_spectral_comm.graphs.graph import Graph, Nodes
 from nx_spectral_comm.hierarchy.dynamic_cut import check_cut_options, dynamic_cut
-from nx_spectral_comm.hierarchy.trees import best_merge_count, cut_after
+from nx_spectral_comm.hierarchy.trees import best_merge_count, cut_after, cut_into
 from nx_spectral_comm.options import check_k, check_number
 from nx_spectral_comm.results.partition import GIVEN, Partition
 
@@ -47,6 +47,9 @@ class Dendrogram:
     def cut(self, k: int | None = None, *, height: float | None = None) -> Partition:
         """Cut into `k` communities, or above every merge at `height`, or at the best modularity.
 
+        If the graph has more than `k` components, the top of the tree says nothing about
+        communities. The main components then share the k groups, and stray ones join the smallest.
+
         Examples
         --------
         >>> tree = nsc.ravasz(nx.ring_of_cliques(4, 5))
@@ -58,8 +61,10 @@ class Dendrogram:
             raise ValueError("Give k or height, not both.")
         if k is not None:
             check_k(k, size)
-            merges, reason = size - k, GIVEN
-        elif height is not None:
+            return self._partition(
+                graph, cut_into(self.linkage, k, graph.matrix.components()), GIVEN
+            )
+        if height is not None:
             check_number("height", height)
             merges = int(np.count_nonzero(self.linkage[:, 2] <= height))
             reason = f"cut at height {height:g}"

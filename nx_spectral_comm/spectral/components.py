@@ -1,6 +1,5 @@
 """What the methods that assume a connected graph do with one that is not."""
 
-import heapq
 from collections.abc import Callable
 from dataclasses import dataclass, field, replace
 from typing import Any
@@ -12,13 +11,12 @@ from nx_spectral_comm.engine.network import score
 from nx_spectral_comm.graphs.convert import as_graph
 from nx_spectral_comm.graphs.graph import Graph
 from nx_spectral_comm.graphs.matrix import Matrix
+from nx_spectral_comm.graphs.strays import main_components, pack, with_strays
 from nx_spectral_comm.options import Seed, check_k
 from nx_spectral_comm.results.partition import GIVEN, SpectralPartition
 from nx_spectral_comm.runtime.progress import steps
 from nx_spectral_comm.runtime.threads import serial_blas
 
-#: A component is stray if it is this many times smaller than a k-th of the largest.
-_STRAY = 5
 _LEAST_DIVISIBLE = 6
 
 
@@ -57,7 +55,7 @@ def cluster(
     if k is None:
         found = _each_alone(matrix, components, sizes, solve, rng)
     else:
-        found = _with_strays(graph, matrix, components, sizes, k, solve, rng)
+        found = _sharing_k(graph, matrix, components, sizes, k, solve, rng)
     found.strength[sizes[components] == 1] = 0
     if scaled:
         for name in found.facts.keys() & {"eigenvalues", "threshold"}:
@@ -94,13 +92,11 @@ def _each_alone(
     return whole
 
 
-def _with_strays(
+def _sharing_k(
     graph: Graph, matrix: Matrix, components: Labels, sizes: Ints, k: int, solve: Solver, rng: Rng
 ) -> Grouping:
     """The main components share the k groups, and stray ones join the smallest."""
-    main = (sizes > 1) & (sizes * _STRAY * k >= sizes.max())
-    if sizes[main].sum() < k:
-        main = sizes > 1
+    main = main_components(sizes, k)
     is_main = main[components]
     if is_main.sum() <= k and not is_main.all():  # So many groups that only lone nodes share one.
         labels = np.where(is_main, is_main.cumsum() - 1, -1)
@@ -110,7 +106,7 @@ def _with_strays(
 
     def whole_components() -> Grouping:
         reason = f"{GIVEN}, and the graph has that many components"
-        return Grouping(_pack(sizes, np.zeros(k))[components], is_main.astype(np.float64), reason)
+        return Grouping(pack(sizes, np.zeros(k))[components], is_main.astype(np.float64), reason)
 
     if main.sum() >= k and len(sizes) > 1:
         return whole_components()
@@ -118,21 +114,9 @@ def _with_strays(
     found = solve(part, k, rng)
     if len(members) == matrix.size:
         return found
-    homes = np.zeros(len(sizes), np.int32)
-    homes[~main] = _pack(sizes[~main], np.bincount(found.labels))
-    whole = replace(found, labels=homes[components], strength=np.zeros(matrix.size))
-    whole.labels[members], whole.strength[members] = found.labels, found.strength
+    labels = with_strays(found.labels, components, main)
+    whole = replace(found, labels=labels, strength=np.zeros(matrix.size))
+    whole.strength[members] = found.strength
     if len(sizes) >= k and score(graph, whole.labels)[0] <= 0 < score(graph, components)[0]:
         return whole_components()  # The main component is no worse whole.
     return whole
-
-
-def _pack(sizes: Ints, loads: Floats) -> Labels:
-    """Put each item, largest first, in the group that is then the smallest."""
-    heap = sorted((load, group) for group, load in enumerate(loads.tolist()))
-    homes = np.empty(len(sizes), np.int32)
-    order = np.argsort(-sizes, kind="stable")
-    for item, size in zip(order.tolist(), sizes[order].tolist()):
-        load, homes[item] = heap[0]
-        heapq.heapreplace(heap, (load + size, heap[0][1]))
-    return homes

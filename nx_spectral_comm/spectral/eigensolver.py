@@ -13,7 +13,8 @@ import numpy as np
 from nx_spectral_comm.arrays import Floats, Rng
 from nx_spectral_comm.errors import ConvergenceWarning
 from nx_spectral_comm.graphs.matrix import SparseMatrix
-from nx_spectral_comm.graphs.products import LANES, whole_lanes
+from nx_spectral_comm.graphs.products import whole_lanes
+from nx_spectral_comm.runtime.hints import LANES
 from nx_spectral_comm.runtime.memory import require_memory
 from nx_spectral_comm.runtime.progress import steps
 from nx_spectral_comm.spectral.factorisation import ShiftedInverse

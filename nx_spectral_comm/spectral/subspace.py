@@ -147,7 +147,9 @@ class Subspace:
 
         needed = np.max(np.log(2 * np.maximum(excess, 0.5)) / growth(self.values[: last + 1]))
         # The top eigenvector must not swamp the block. It can less, the better it is known.
-        swamping = np.clip(10 * self.span / (self.residuals[0] + self.round_off(self.dtype)), 1e3, 1e6)
+        swamping = np.clip(
+            10 * self.span / (self.residuals[0] + self.round_off(self.dtype)), 1e3, 1e6
+        )
         safe = np.log(swamping) / growth(max(self.roof, self.values[0]))
         self.degree = int(np.clip(min(needed + 1, safe, 3 * self.degree), 2, _MAX_DEGREE))
 

@@ -1,8 +1,8 @@
 """A `Matrix` held by Dask workers, in blocks of rows."""
 
 from collections.abc import Callable, Iterable, Iterator
-from concurrent.futures import CancelledError
 from dataclasses import dataclass, replace
+from functools import partial
 from typing import Any, Self
 
 import numpy as np
@@ -12,7 +12,7 @@ from scipy.sparse.csgraph import connected_components
 from nx_spectral_comm.arrays import Floats, Ints, Labels, compact, groups
 from nx_spectral_comm.graphs.matrix import NO_LABELS, SparseMatrix
 
-_ATTEMPTS = 4
+_BYTES_PER_MESSAGE = 8_000_000
 
 
 @dataclass(frozen=True, eq=False)
@@ -44,16 +44,12 @@ class BlockMatrix:
 
     def _on_blocks(self, task: Callable[..., Any], per_node: Any) -> list[Any]:
         """Run ``task(block, first_row, per_node)`` on every block."""
-        attempt = 0
-        while True:
-            try:
-                shared = self.client.scatter(per_node, broadcast=True, hash=False)
-                jobs = zip(self.blocks, self.bounds)
-                futures = [self.client.submit(task, *job, shared, pure=False) for job in jobs]
-                return list(self.client.gather(futures))
-            except (CancelledError, OSError):  # What we sent was lost with a worker: send it again.
-                if (attempt := attempt + 1) == _ATTEMPTS:
-                    raise
+        # Sent as tasks, and not scattered, so that Dask can replace it if a worker is lost.
+        pieces = np.array_split(per_node, 1 + per_node.nbytes // _BYTES_PER_MESSAGE)
+        submit = partial(self.client.submit, pure=False)
+        shared = submit(np.concatenate, [submit(np.asarray, piece) for piece in pieces])
+        futures = [submit(task, *job, shared) for job in zip(self.blocks, self.bounds)]
+        return list(self.client.gather(futures))
 
     def _by_rows(self, task: Callable[..., Any], per_node: Any) -> Floats:
         """`_on_blocks`, for an argument and a result that have one row a node in view."""

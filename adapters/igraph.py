@@ -183,6 +183,13 @@ def community_ravasz(graph: Any, weights: Any = None, *, linkage: Linkage = "ave
     return ig.VertexDendrogram(graph, merges, tree.cut().k, modularity_params={"weights": weights})
 
 
+def community_detect(graph: Any, method: str, weights: Any = None, **options: Any) -> Any:
+    """Any registered method by name, a plugin's too: see `nx_spectral_comm.detect`."""
+    weights = _weights(graph, weights)
+    read = _read(graph, weights, graph.is_directed(), _own_types(graph))
+    return _clustering(graph, weights, nsc.detect(read, method, **options), options)
+
+
 _METHODS: tuple[Callable[..., Any], ...] = (
     community_leading_eigenvector,
     community_multiway_spectral,
@@ -191,6 +198,7 @@ _METHODS: tuple[Callable[..., Any], ...] = (
     community_non_backtracking,
     community_svd_ms,
     community_ravasz,
+    community_detect,
 )
 
 

@@ -17,7 +17,8 @@ Rng = np.random.Generator
 
 def for_kernels(array: Any, dtype: Any) -> NDArray[Any]:
     """The array in the one layout that kernels are compiled for, copied only if need be."""
-    return np.require(array, dtype, ["C", "A", "W"])
+    ready: NDArray[Any] = np.require(array, dtype, ["C", "A", "W"])
+    return ready
 
 
 def singletons(size: int) -> Labels:

@@ -56,6 +56,8 @@ class _Plugins:
         for one in sorted(found, key=lambda one: not one.plugin_name.startswith(f"{_PROJECT}.")):
             try:
                 answer = one.function(*(arguments[name] for name in one.argnames))
+                if hook == "register_methods":
+                    answer = dict(answer or {})
             except Exception as error:
                 rejects_input = hook == "convert_graph" and isinstance(error, ValueError)
                 if rejects_input or one.plugin_name.startswith(f"{_PROJECT}."):

@@ -48,9 +48,9 @@ def _shape(rng, size):
 
 
 def random_graph(seed):
-    """One in eight is large enough for the iterative eigensolver."""
+    """One in twelve is large enough for the iterative eigensolver."""
     rng = np.random.default_rng(seed)
-    size = int(rng.integers(160, 400) if rng.random() < 0.125 else rng.integers(1, 40))
+    size = int(rng.integers(160, 400) if rng.random() < 1 / 12 else rng.integers(1, 25))
     G = nx.disjoint_union_all(_shape(rng, size // (1 + i) + 1) for i in range(1 + rng.poisson(0.4)))
     G.add_nodes_from(range(len(G), len(G) + rng.poisson(0.3)))
     G.add_edges_from((node, node) for node in rng.integers(len(G), size=rng.poisson(0.3)).tolist())

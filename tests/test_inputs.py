@@ -167,17 +167,19 @@ def test_published_tables_match_their_edge_lists(data, name):
 
 
 @pytest.mark.filterwarnings("ignore")
-def test_two_mode_pajek_files_match_their_edge_lists(data):
+def test_two_mode_pajek_files_match_their_edge_lists(data, tmp_path):
     divorce = ig.read(data / "raw" / "divorce.net")
     listed = nsc.from_edges(*np.sort(divorce.get_edgelist()).T, bipartite=True)
     found = on_igraph.community_svd_ms(divorce)
     assert found.barber_modularity == pytest.approx(nsc.svd_ms(listed).modularity)
 
-    scotland = ig.read(data / "raw" / "Scotland.net")  # Its header lacks the split: 108 firms.
+    path = tmp_path / "Scotland.net"  # igraph reads only UTF-8.
+    path.write_text((data / "raw" / "Scotland.net").read_text("latin-1"), "utf-8")
+    scotland = ig.read(path)  # Its header lacks the split: 108 firms.
     with pytest.raises(ValueError, match="types="):
         on_igraph.community_svd_ms(scotland)
     found = on_igraph.community_svd_ms(scotland, types=np.arange(244) >= 108)
-    G = nx.read_pajek(data / "raw" / "Scotland.net")
+    G = nx.read_pajek(path)
     by_networkx = nsc.svd_ms(G, top_nodes=list(G)[:108], weight=None)
     assert as_set([list(G)[v] for v in c] for c in found) == as_set(by_networkx.communities)
     assert found.barber_modularity == pytest.approx(

@@ -34,7 +34,7 @@ def move(network: Network, labels: Labels, order: Ints, keep_count: bool = False
 def move_until_settled(
     network: Network, labels: Labels, order: Ints, keep_count: bool = False
 ) -> float:
-    """Repeat `move` while it gains noticeably: a move also affects nodes that are not neighbours."""
+    """Repeat `move` while it gains noticeably: a move affects more than its neighbours."""
     total = gain = move(network, labels, order, keep_count)
     while gain > 1e-4 * total:
         gain = move(network, labels, order, keep_count)

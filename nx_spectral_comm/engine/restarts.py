@@ -49,7 +49,7 @@ class Search:
 
     def without_tuning(self, start: Start, k: int | None, most: int, refine: bool) -> Labels:
         """Many starts at k. If that is not given, a few at each k of a sweep choose it."""
-        plenty = self.effort * int(np.clip(3e5 / (self.work + 1), 2, 100))
+        plenty = self.effort * int(max(min(3e5 / (self.work + 1), 3 * self.matrix.size, 100), 2))
         if k:
             return self.restart(start, k, plenty, refine).labels
         few = max(plenty // 12, 2)

@@ -23,6 +23,8 @@ from nx_spectral_comm.spectral.operators import Operator
 from nx_spectral_comm.spectral.subspace import Subspace
 
 _TINY = 160
+#: A small problem that has taken so many products goes to LAPACK, which would now be quicker.
+_SMALL, _PATIENCE = 1500, 300
 _MAX_BLOCK_PRODUCTS, _MAX_VECTOR_PRODUCTS, _MAX_PASSES = 5_000, 50_000, 400
 
 
@@ -86,7 +88,8 @@ def leading_eigenpair(operator: Operator, rng: Rng, accuracy: Accuracy) -> Spect
     """The greatest eigenpair of an operator in memory."""
     ascent = Ascent(operator, rng, accuracy.tolerance)
     while not ascent.advance() and ascent.products < _MAX_VECTOR_PRODUCTS:
-        pass
+        if operator.size <= _SMALL and ascent.products > max(_PATIENCE, operator.size**2 / 200):
+            return _by_lapack(operator, 1, None)
     return _checked(Spectrum(np.array([ascent.value]), ascent.vector[:, None], 1, ascent.converged))
 
 
@@ -139,7 +142,9 @@ def _iterate(
             break
         if not inverse and candidate and space.is_crawling:
             inverse = candidate if candidate.pays_off(space.products, space.width) else None
-        if inverse:
+        if space.products > _PATIENCE and space.size <= _SMALL:
+            return _by_lapack(space.operator, most, above)
+        if inverse and inverse.outruns_a_filter(space, len(excess) - 1):
             inverse.advance(space)
         elif space.needs_more_precision(excess):
             space.replace(space.vectors)
@@ -152,7 +157,8 @@ def _iterate(
 def _excess(space: Subspace, count: int, accuracy: Accuracy, above: float | None) -> Floats:
     """Each wanted pair's residual, as a multiple of what is allowed."""
     gaps = np.maximum(space.values[:count] - space.values[-1], accuracy.least_gap * space.span)
-    allowed = accuracy.tolerance * gaps
+    # Far below the top, nearly equal eigenvectors serve an embedding equally well.
+    allowed = accuracy.tolerance * np.maximum(gaps, (space.values[0] - space.values[:count]) / 100)
     if above is not None:
         # The next pair must settle too, or an eigenvalue above the threshold could be missed.
         distance = above - space.values[count]

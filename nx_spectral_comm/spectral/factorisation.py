@@ -13,6 +13,7 @@ from nx_spectral_comm.spectral.operators import Operator
 from nx_spectral_comm.spectral.subspace import Subspace
 
 _LEAST_PRODUCTS = 60
+_PRODUCTS_PER_SOLVE = 30
 
 
 class ShiftedInverse:
@@ -39,6 +40,15 @@ class ShiftedInverse:
             products >= _LEAST_PRODUCTS
             and products * width * self.matrix.nnz >= self.separator**3 / 5
             and fits(24 * self.separator**2 + 600 * self.matrix.nnz)
+        )
+
+    @staticmethod
+    def outruns_a_filter(space: Subspace, last: int) -> bool:
+        """Not if the last eigenvalue wanted lies in a cluster far below the shift."""
+        depth = max(space.values[0] - space.values[last], 1e-30 * space.span)
+        gap = max(space.values[last] - space.values[-1], 0)
+        return bool(
+            np.log1p(min(gap / depth, 1e9)) >= _PRODUCTS_PER_SOLVE * np.sqrt(gap / space.span)
         )
 
     def advance(self, space: Subspace) -> None:

@@ -31,13 +31,16 @@ class Ascent:
         if orthogonal_to is not None:
             self.state[_EXCLUDED] = orthogonal_to
         self.tolerance = tolerance
-        self.round_off = _prepare(self.parts, self.state, orthogonal_to is not None)
+        is_laplacian = orthogonal_to is not None
+        norm = _prepare(self.parts, self.state, is_laplacian)
+        # An indivisible group has eigenvalue 0, and no residual is small beside that.
+        self.least_residual = norm * max(_ROUND_OFF, 0 if is_laplacian else tolerance * 1e-4)
         self.value, self.slope, self.products, self.converged = 0.0, np.inf, 0, False
 
     def advance(self) -> bool:
         count = max(2, min(int(_WORK_PER_CALL / (self.parts[0].nnz + 1)), max(60, self.products)))
         self.converged, self.value, self.slope = _ascend(
-            self.parts, self.state, self.slope, count, self.tolerance, self.round_off
+            self.parts, self.state, self.slope, count, self.tolerance, self.least_residual
         )
         self.products += count
         return self.converged
@@ -45,7 +48,7 @@ class Ascent:
 
 @kernel
 def _prepare(parts: Parts, state: Floats, near_zero: bool) -> float:
-    """Set a diagonal preconditioner and the start; return the least residual to be hoped for.
+    """Set a diagonal preconditioner and the start; return a bound on the operator's norm.
 
     The eigenvalue sought is `near_zero`, or else of the order of a degree.
     """
@@ -64,7 +67,7 @@ def _prepare(parts: Parts, state: Floats, near_zero: bool) -> float:
     for row in range(size):
         state[_PRECONDITIONER, row] = 1 / (expected_value + max(-diagonal[row], 0.0))
         state[_VECTOR, row] = (state[_VECTOR, row] - 0.5) * state[_PRECONDITIONER, row]
-    return _ROUND_OFF * (norm + low_rank)
+    return norm + low_rank
 
 
 @kernel
@@ -99,7 +102,12 @@ def _orthogonalise(vector: Floats, first: Floats, second: Floats) -> float:
 
 @kernel
 def _ascend(
-    parts: Parts, state: Floats, last_slope: float, count: int, tolerance: float, round_off: float
+    parts: Parts,
+    state: Floats,
+    last_slope: float,
+    count: int,
+    tolerance: float,
+    least_residual: float,
 ) -> tuple[bool, float, float]:
     """Take up to `count` steps; return whether they converged, the value and the last slope."""
     x, image, gradient, excluded = state[_VECTOR], state[_IMAGE], state[_GRADIENT], state[_EXCLUDED]
@@ -118,7 +126,7 @@ def _ascend(
             gradient[i] = residual * state[_PRECONDITIONER, i]
             slope += residual * gradient[i]
             squared += residual * residual
-        if squared**0.5 <= max(tolerance * abs(value), round_off):
+        if squared**0.5 <= max(tolerance * abs(value), least_residual):
             if afresh:
                 return True, value, last_slope
             afresh = True

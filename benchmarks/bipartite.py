@@ -1,0 +1,116 @@
+"""SVD-MS on bipartite networks."""
+
+from collections.abc import Iterator
+from typing import Any
+
+import numpy as np
+import scipy.sparse as sp
+from sklearn.cluster import SpectralCoclustering
+from sklearn.metrics import adjusted_mutual_info_score as ami
+from sknetwork.clustering import Louvain
+
+import nx_spectral_comm as nsc
+from benchmarks.measure import geometric_mean, markdown, measure, timed
+from benchmarks.networks import bipartite, planted_bipartite, table
+
+#: Barber's modularity for Southern Women and American Revolution, as Liu and Xu report it.
+PUBLISHED = {
+    "SVD-MS": ("0.345", "0.602"),
+    "BRIM": ("0.345", "0.602"),
+    "BiAttractor": ("0.345", "0.601"),
+    "SCA": ("0.333", "0.601"),
+    "AsymIntimacy": ("0.333", "0.48"),
+    "SVD-BRIM": ("0.321", "0.595"),
+    "LPBRIM": ("0.313", "0.591"),
+    "BiNeTClus": ("0.313", "0.591"),
+}
+
+
+def _louvain_restarts(W: Any) -> list[Any]:
+    options = {"tol_optimization": 1e-7, "tol_aggregation": 1e-7, "shuffle_nodes": True}
+    return [
+        Louvain(random_state=seed, **options).fit(sp.csr_matrix(W), force_bipartite=True)
+        for seed in range(20)
+    ]
+
+
+def _against_record(record: Any) -> dict[str, Any]:
+    W = bipartite(record.name, record.weighted)
+    ours = timed(lambda: nsc.svd_ms(W).modularity, 2)
+    row = {
+        "network": record.name + " (weighted)" * record.weighted,
+        "edges": W.nnz,
+        "Q": ours.result,
+        "best known Q": record.barber_q,
+        "s": ours.seconds,
+    }
+    if W.nnz > 5000:
+        seconds = timed(lambda: _louvain_restarts(W)).seconds
+        row |= {"scikit-network s": seconds, "speed-up": seconds / ours.seconds}
+    return row
+
+
+def _coclustering(W: Any) -> Any:
+    # It cannot take empty rows or columns.
+    rows, columns = W.sum(axis=1) > 0, W.sum(axis=0) > 0
+    model = SpectralCoclustering(12, svd_method="arpack", random_state=0).fit(W[rows][:, columns])
+    labels = np.zeros(sum(W.shape), int)
+    labels[np.append(rows, columns)] = np.append(model.row_labels_, model.column_labels_)
+    return labels
+
+
+def run() -> Iterator[str]:
+    cases = (
+        (bipartite("southern_women"), 3),
+        (bipartite("southern_women_93"), 3),
+        (bipartite("american_revolution"), 5),
+    )
+    columns = "method", "Southern Women, k = 3", "its 93-edge version", "American Revolution, k = 5"
+    rows = [
+        (
+            f"`svd_ms(refine={refine})`",
+            *(f"{nsc.svd_ms(W, k, refine=refine).modularity:.5f}" for W, k in cases),
+        )
+        for refine in (True, False)
+    ]
+    rows += [
+        (f"{name}, as published", women, "", revolution)
+        for name, (women, revolution) in PUBLISHED.items()
+    ]
+    yield "## Beside the paper's eight methods"
+    yield (
+        "The paper's third network, Disease-Gene, was not available. It cites 93 edges for "
+        "Southern Women; NetworkX's copy has 89."
+    )
+    yield markdown(dict(zip(columns, row)) for row in rows)
+
+    W, truth = planted_bipartite(60_000, 30_000, 12, 1_000_000, 0.4, tail=2)
+    runs = {
+        "`svd_ms`, k = 12": measure(lambda: nsc.svd_ms(W, 12).labels, 3),
+        "`SpectralCoclustering`, ARPACK": measure(lambda: _coclustering(W), 3),
+        "`svd_ms` without k": measure(lambda: nsc.svd_ms(W).labels),
+    }
+    yield "## Planted: 60,000 x 30,000, 12 groups, a million edges"
+    yield markdown(
+        {
+            "method": name,
+            "s": run.seconds,
+            "MiB": run.mebibytes,
+            "AMI": ami(truth, run.result),
+            "groups, lone nodes aside": np.sum(np.bincount(run.result) > 1),
+        }
+        for name, run in runs.items()
+    )
+
+    records = [_against_record(record) for record in table("reference_barber.tsv").itertuples()]
+    yield "## The best known values, without k"
+    yield (
+        "The default meets or beats "
+        f"{sum(r['Q'] >= r['best known Q'] - 1e-6 for r in records)} of {len(records)}: "
+        "Beckett's (2016) records for the pollinator networks, exact optima, and the best of "
+        "22 runs of "
+        "scikit-network. Above 5,000 edges it is "
+        f"{geometric_mean(r['speed-up'] for r in records if 'speed-up' in r):.1f}x as "
+        "fast as 20 restarts of scikit-network's Louvain (geometric mean)."
+    )
+    yield markdown(records)

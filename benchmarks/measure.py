@@ -1,0 +1,97 @@
+"""Timing, peak memory and Markdown output. Memory is read from Linux's /proc."""
+
+import ctypes
+import gc
+import multiprocessing
+import re
+import time
+from collections.abc import Callable, Iterable
+from pathlib import Path
+from typing import Any, NamedTuple
+
+import igraph as ig
+import networkx as nx
+import numpy as np
+import pandas as pd
+import scipy.sparse as sp
+
+
+class Run(NamedTuple):
+    result: Any
+    seconds: float
+    mebibytes: float = np.nan  # Peak resident memory, beyond what was held before.
+
+
+def _status(field: str) -> float:
+    return int(re.findall(rf"{field}:\s+(\d+)", Path("/proc/self/status").read_text())[0]) / 1024
+
+
+def timed(call: Callable[[], Any], repeats: int = 1) -> Run:
+    """The quickest of several calls."""
+    runs = []
+    for _ in range(repeats):
+        started = time.perf_counter()
+        runs.append(Run(call(), time.perf_counter() - started))
+    return min(runs, key=lambda run: run.seconds)
+
+
+def measure(call: Callable[[], Any], repeats: int = 1) -> Run:
+    """`timed`, with peak memory."""
+    gc.collect(1)
+    ctypes.CDLL("libc.so.6").malloc_trim(0)
+    Path("/proc/self/clear_refs").write_text("5")
+    before = _status("VmRSS")
+    return timed(call, repeats)._replace(mebibytes=round(_status("VmHWM") - before))
+
+
+def limited(call: Callable[[], Any], seconds: float) -> Run:
+    """Measure in a forked child. The result is "timeout" or "error" if it does not finish."""
+    context = multiprocessing.get_context("fork")
+    receiver, sender = context.Pipe(duplex=False)
+
+    def report() -> None:
+        try:
+            sender.send(measure(call))
+        except Exception:
+            sender.send(Run("error", np.nan))
+
+    child = context.Process(target=report)
+    child.start()
+    run = receiver.recv() if receiver.poll(seconds) else Run("timeout", seconds)
+    child.kill()
+    child.join()
+    return run
+
+
+def geometric_mean(values: Iterable[float]) -> float:
+    return float(np.exp(np.nanmean(np.log(list(values)))))
+
+
+def markdown(rows: Iterable[dict[str, Any]]) -> str:
+    def cell(column: str, value: Any) -> str:
+        if not isinstance(value, float):
+            return str(value)
+        if np.isnan(value):
+            return ""
+        if "Q" in column:
+            return f"{value:.6f}"
+        return (
+            f"{value:.4f}" if re.search("AMI|ARI|overlap", column) else f"{float(f'{value:.3g}'):g}"
+        )
+
+    cells = [{column: cell(column, value) for column, value in row.items()} for row in rows]
+    return str(pd.DataFrame(cells).fillna("").to_markdown(index=False, disable_numparse=True))
+
+
+def _edges(A: Any) -> list[list[int]]:
+    return list(np.transpose(sp.triu(A).nonzero()).tolist())
+
+
+def to_igraph(A: Any) -> Any:
+    return ig.Graph(A.shape[0], _edges(A))
+
+
+def to_networkx(A: Any) -> Any:
+    G = nx.empty_graph(A.shape[0])
+    G.add_edges_from(_edges(A))
+    return G

@@ -1,0 +1,37 @@
+site_name: nx-spectral-comm
+nav:
+  - Choosing a method: index.md
+  - Inputs: inputs.md
+  - Methods: methods.md
+  - Hosts:
+      - NetworkX: networkx.md
+      - igraph: igraph.md
+  - Co-expression: coexpression.md
+  - Large graphs: large-graphs.md
+  - Benchmarks:
+      - Method: benchmarks.md
+      - Modularity: results/modularity.md
+      - Spectral: results/spectral.md
+      - Hierarchy: results/hierarchy.md
+      - Bipartite: results/bipartite.md
+      - Backend: results/backend.md
+      - Latency: results/latency.md
+      - Scale: results/scale.md
+      - Kinds of graph: results/kinds.md
+      - Dask: results/cluster.md
+  - Developing:
+      - Plugins: plugins.md
+      - Architecture: architecture.md
+  - API: reference.md
+plugins:
+  - search
+  - mkdocstrings:
+      handlers:
+        python:
+          options:
+            docstring_style: numpy
+            docstring_options: { warn_missing_types: false }
+            show_root_heading: true
+            show_root_full_path: false
+            show_source: false
+            heading_level: 3

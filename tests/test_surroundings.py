@@ -1,0 +1,179 @@
+"""Threads, processes, limits, terminals and plugins."""
+
+import multiprocessing
+import os
+import shutil
+import signal
+import subprocess
+import sys
+from concurrent.futures import ThreadPoolExecutor
+
+import pytest
+from threadpoolctl import threadpool_info
+
+import nx_spectral_comm as nsc
+from nx_spectral_comm.runtime import memory, progress
+from tests.helpers import ROOT, groups, python
+
+posix_only = pytest.mark.skipif(os.name != "posix", reason="needs fork and signals")
+
+
+def labels_of(method):
+    return nsc.detect(groups(20_000, 4, 24)[0], method).labels.tolist()
+
+
+def test_many_threads_at_once_and_blas_is_restored():
+    methods, before = ["bethe_hessian", "leiden", "laplacian"], threadpool_info()
+    with ThreadPoolExecutor(6) as pool:
+        assert list(pool.map(labels_of, methods * 2)) == list(map(labels_of, methods)) * 2
+    assert all(library in threadpool_info() for library in before)
+
+
+def test_the_thread_count_changes_nothing():
+    code = """
+        import hashlib, nx_spectral_comm as nsc
+        from benchmarks.networks import expression, planted
+        from tests.sweep import FIXED_K, FREE_K
+        A = planted(14_000, 4, 16, 0.5, tail=2)[0]
+        found = [nsc.detect(A, method) for method in FIXED_K | FREE_K]
+        for one in *found, nsc.coexpression_modules(expression(1200, 30, 5)):
+            print(hashlib.md5(one.labels.tobytes() + one.strength.tobytes()).hexdigest())
+    """
+    one, three = (python(code=code, NUMBA_NUM_THREADS=n, OPENBLAS_NUM_THREADS=n) for n in "13")
+    assert one == three and len(one.split()) == 12
+
+
+@posix_only
+@pytest.mark.filterwarnings("ignore:.*fork.*:DeprecationWarning")
+@pytest.mark.parametrize("start", ["fork", "spawn"])
+def test_child_processes(start):
+    expected = labels_of("laplacian")  # Leaves our thread pool running.
+    with multiprocessing.get_context(start).Pool(1) as pool:
+        assert pool.apply_async(labels_of, ["laplacian"]).get(300) == expected
+
+
+@posix_only
+def test_ctrl_c_ends_a_run_that_would_take_hours():
+    code = (
+        "import signal, nx_spectral_comm as nsc; from benchmarks.networks import planted\n"
+        "signal.signal(signal.SIGINT, signal.default_int_handler)\n"
+        "A = planted(200_000, 10, 10, 0.6)[0]; print(flush=True); nsc.leiden(A, effort=10**6)"
+    )
+    pipes = {"stdout": subprocess.PIPE, "stderr": subprocess.PIPE}
+    with subprocess.Popen([sys.executable, "-c", code], cwd=ROOT, **pipes) as process:
+        process.stdout.readline()
+        with pytest.raises(subprocess.TimeoutExpired):
+            process.wait(3)
+        process.send_signal(signal.SIGINT)
+        assert b"KeyboardInterrupt" in process.communicate(timeout=120)[1]
+
+
+@posix_only
+def test_no_writable_cache(tmp_path):
+    """Files stand where the cache folders would go, which stops even a superuser."""
+    package = tmp_path / "nx_spectral_comm"
+    shutil.copytree(
+        ROOT / "nx_spectral_comm", package, ignore=shutil.ignore_patterns("__pycache__")
+    )
+    for folder in [path.parent for path in package.rglob("__init__.py")]:
+        (folder / "__pycache__").touch()
+    code = "import nx_spectral_comm as n; print(n.__file__, n.modularity([[0, 1], [1, 0]], [0, 1]))"
+    nowhere = {"HOME": os.devnull, "XDG_CACHE_HOME": os.devnull, "NUMBA_CACHE_DIR": ""}
+    path, value = python(code=code, cwd=tmp_path, **nowhere).split()
+    assert path.startswith(str(package)) and float(value) == pytest.approx(-0.5)
+
+
+def test_the_kernels_are_plain_python_too():
+    code = """
+        import networkx as nx, nx_spectral_comm as nsc
+        G = nx.ring_of_cliques(3, 5)
+        print([nsc.detect(G, m).k for m in ("leiden", "bethe_hessian", "laplacian", "ravasz")])
+    """
+    assert python(code=code, NUMBA_DISABLE_JIT="1").strip() == "[3, 3, 3, 3]"
+
+
+@pytest.mark.skipif(sys.platform != "linux", reason="reads Linux's limits")
+def test_an_address_space_limit_is_respected():
+    code = """
+        import resource, numpy as np, psutil, nx_spectral_comm as nsc
+        star = nsc.from_edges(np.zeros(20_000, int), np.arange(1, 20_001))
+        resource.setrlimit(resource.RLIMIT_AS, (psutil.Process().memory_info().vms + 2**30,) * 2)
+        nsc.ravasz(star)
+    """
+    assert "MemoryError: The topological overlap" in python(code=code, status=1)
+
+
+def test_a_container_limit_is_respected(tmp_path, monkeypatch):
+    limit = tmp_path / "memory.max"
+    monkeypatch.setattr(memory, "_CGROUP_LIMITS", [limit])
+    limit.write_text("max\n")
+    assert memory.fits(2**27)
+    limit.write_text("1000000\n")
+    with pytest.raises(MemoryError, match="Lower k"):
+        nsc.laplacian(groups(4000, 2)[0], 3000)
+
+
+@pytest.mark.parametrize(("terminal", "enabled"), [(True, True), (True, False), (False, True)])
+def test_progress_shows_only_on_a_terminal(terminal, enabled, capsys, monkeypatch, karate):
+    monkeypatch.setattr(progress, "_DELAY_SECONDS", 0)
+    monkeypatch.setattr(sys.stderr, "isatty", lambda: terminal)
+    nsc.show_progress(enabled)
+    try:
+        nsc.leading_eigenvector(karate)
+    finally:
+        nsc.show_progress(True)
+    assert ("tuning" in capsys.readouterr().err) == (terminal and enabled)
+
+
+def test_compiling_is_announced_once_on_a_terminal(tmp_path):
+    code = """
+        import sys, nx_spectral_comm as nsc
+        sys.stderr.isatty = lambda: True
+        nsc.modularity([[0, 1], [1, 0]], [0, 1])
+    """
+    runs = [python(code=code, NUMBA_CACHE_DIR=str(tmp_path)) for _ in range(2)]
+    assert [run.count("compiling") for run in runs] == [1, 0]
+
+
+def test_the_example_plugin_is_reached_every_way(tmp_path):
+    source = shutil.copytree(ROOT / "docs/examples/plugin", tmp_path / "source")
+    python(
+        "-m",
+        "pip",
+        "install",
+        "--no-deps",
+        "--no-build-isolation",
+        "--target",
+        tmp_path / "site",
+        source,
+    )
+    code = """
+        import igraph as ig, networkx as nx, nx_spectral_comm as nsc
+        nsc.install()
+        G = nx.path_graph(4)
+        print(nsc.detect(G, "halves").communities)
+        print(nx.community.louvain_communities(G, method="halves", backend="spectral_comm"))
+        print([set(c) for c in ig.Graph.from_networkx(G).community_detect("halves")])
+    """
+    assert python(code=code, PYTHONPATH=str(tmp_path / "site")) == "[{0, 1}, {2, 3}]\n" * 3
+
+
+@pytest.mark.parametrize(
+    "source",
+    [
+        "raise ImportError('gone')",
+        "import nx_spectral_comm as nsc\n@nsc.hookimpl\ndef register_methods(): 1 / 0",
+        "import nx_spectral_comm as nsc\n@nsc.hookimpl\ndef register_methods(): return 5",
+        "import nx_spectral_comm as nsc\n@nsc.hookimpl\ndef convert_graph(typo): pass",
+    ],
+)
+def test_a_broken_plugin_warns_and_the_rest_works(tmp_path, source):
+    (tmp_path / "broken.py").write_text(source)
+    (info := tmp_path / "broken-1.dist-info").mkdir()
+    (info / "METADATA").write_text("Name: broken\nVersion: 1\n")
+    (info / "entry_points.txt").write_text("[nx_spectral_comm]\nbroken = broken\n")
+    code = (
+        "import networkx as nx, nx_spectral_comm as n; print(n.detect(nx.path_graph(4), 'leiden'))"
+    )
+    printed = python(code=code, PYTHONPATH=str(tmp_path))
+    assert "2 communities" in printed and "plugin 'broken'" in printed

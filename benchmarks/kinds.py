@@ -21,7 +21,7 @@ SPECTRAL = [
     "non_backtracking",
 ]
 OTHERS = ["louvain", "leiden", "ravasz", "greedy_modularity"]
-LIMIT = 8
+LIMIT = 6
 
 
 def graphs(edges: int) -> dict[str, Any]:

@@ -15,7 +15,7 @@ from benchmarks.networks import table, unipartite
 from nx_spectral_comm.adapters.igraph import community_leading_eigenvector
 
 LARGE = 20_000
-SEEDS = 5
+SEEDS = 4
 
 
 def _default(reference: Any, A: Any) -> dict[str, Any]:

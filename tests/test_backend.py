@@ -130,7 +130,7 @@ def run_script(*arguments, **options):
 
 def test_scripts_run_unchanged():
     script = "tests/scripts/communities.py"
-    assert run_script(script, 3, status=3).startswith("4 communities")
+    assert run_script(script, 3, status=3) == python(script).strip()
     assert run_script("--method", "bethe_hessian", script) == "2 communities 0.37"
     assert run_script(script, **{METHOD_VARIABLE: "bethe_hessian"}) == "2 communities 0.37"
     assert run_script("tests/scripts/ordering.py") == "[0, 1, 2] True"

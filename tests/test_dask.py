@@ -28,7 +28,7 @@ def client():
 
 def edge_table(matrix):
     entries = sp.coo_array(matrix)
-    weights = 1.0 + (entries.row + entries.col) % 3
+    weights = np.random.default_rng(0).uniform(1, 2, entries.nnz)
     return pd.DataFrame({"source": 3 * entries.row, "target": 3 * entries.col, "w": weights})
 
 

@@ -48,7 +48,7 @@ def test_dendrogram(g):
     assert "38 elements, 37 merges" in str(tree) and tree.format().endswith(";")
     _, ax = plt.subplots()
     ig.plot(tree, target=ax)
-    assert ax.lines
+    assert len(ax.get_children()) > 37
     plt.close()
 
 

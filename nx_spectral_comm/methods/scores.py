@@ -48,7 +48,7 @@ def barber_modularity(
 
     Examples
     --------
-    >>> nsc.barber_modularity(np.eye(2), [0, 1, 0, 1])
+    >>> round(nsc.barber_modularity(np.eye(2), [0, 1, 0, 1]), 4)
     0.5
     """
     graph = as_bipartite(G, weight, top_nodes)

@@ -10,7 +10,8 @@ from distributed import get_client
 
 from nx_spectral_comm.adapters.dask_matrix import BlockMatrix
 from nx_spectral_comm.arrays import Floats, Ints
-from nx_spectral_comm.graphs.build import both_sides, check_size, checked_weights
+from nx_spectral_comm.graphs.checks import check_size, checked_weights
+from nx_spectral_comm.graphs.edges import both_sides
 from nx_spectral_comm.graphs.graph import Graph, Nodes
 from nx_spectral_comm.graphs.matrix import SparseMatrix
 

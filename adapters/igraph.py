@@ -22,7 +22,8 @@ from nx_spectral_comm.adapters.keywords import (
     ModularityOptions,
     Options,
 )
-from nx_spectral_comm.graphs.build import from_positions, missing_attribute
+from nx_spectral_comm.graphs.checks import missing_attribute
+from nx_spectral_comm.graphs.edges import from_positions
 from nx_spectral_comm.graphs.graph import Graph, Nodes
 from nx_spectral_comm.methods.ravasz import Linkage
 from nx_spectral_comm.options import python_entropy

@@ -9,7 +9,8 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from nx_spectral_comm.arrays import Bools, Ints
-from nx_spectral_comm.graphs.build import from_positions, missing_attribute
+from nx_spectral_comm.graphs.checks import missing_attribute
+from nx_spectral_comm.graphs.edges import from_positions
 from nx_spectral_comm.graphs.graph import Graph
 from nx_spectral_comm.options import python_entropy
 

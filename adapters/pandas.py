@@ -5,7 +5,7 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from nx_spectral_comm.graphs.build import from_adjacency, from_biadjacency
+from nx_spectral_comm.graphs.adjacency import from_adjacency, from_biadjacency
 from nx_spectral_comm.graphs.graph import Graph
 
 

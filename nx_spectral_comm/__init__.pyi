@@ -1,7 +1,7 @@
 from . import plot as plot
 from .errors import ConvergenceWarning as ConvergenceWarning
-from .graphs.build import from_edges as from_edges
 from .graphs.convert import as_graph as as_graph
+from .graphs.edges import from_edges as from_edges
 from .graphs.graph import Graph as Graph
 from .hierarchy.model import ClusteringByDegree as ClusteringByDegree
 from .hierarchy.model import clustering_by_degree as clustering_by_degree

@@ -58,7 +58,7 @@ def _split(degrees: Floats, out_share: Floats | float, resolution: float) -> Flo
 
 def node_mass(graph: Graph, resolution: float, barber: bool = False) -> Floats:
     """The `Network.mass` of a scale-free graph."""
-    share = _out_share(graph, barber)
+    share = _out_share(graph, barber)  # Rounded, as the weights are.
     return _split(graph.degrees(), np.asarray(share, np.float32).astype(np.float64), resolution)
 
 

@@ -5,8 +5,8 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from nx_spectral_comm.arrays import Floats, Ints
-from nx_spectral_comm.graphs.build import from_positions
 from nx_spectral_comm.graphs.convert import as_graph
+from nx_spectral_comm.graphs.edges import from_positions
 from nx_spectral_comm.options import check_integer
 from nx_spectral_comm.runtime.compiler import kernel
 from nx_spectral_comm.runtime.memory import require_memory

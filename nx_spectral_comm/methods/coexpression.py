@@ -7,7 +7,7 @@ from typing import Any
 import numpy as np
 
 from nx_spectral_comm.arrays import Floats, one_group
-from nx_spectral_comm.graphs.build import from_adjacency
+from nx_spectral_comm.graphs.adjacency import from_adjacency
 from nx_spectral_comm.graphs.graph import Graph, Nodes
 from nx_spectral_comm.hierarchy.correlation import Correlation
 from nx_spectral_comm.hierarchy.dense_linkage import dense_average_linkage

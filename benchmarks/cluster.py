@@ -30,7 +30,11 @@ def run() -> Iterator[str]:
             pd.DataFrame({"source": rows + start, "target": columns}).to_parquet(
                 f"{folder}/{start}.parquet"
             )
-        options = {"host": "127.0.0.1", "dashboard_address": None, "silence_logs": logging.ERROR}
+        options = {
+            "host": "127.0.0.1",
+            "dashboard_address": "127.0.0.1:0",
+            "silence_logs": logging.ERROR,
+        }
         with Client(
             n_workers=WORKERS, threads_per_worker=1, memory_limit=f"{LIMIT_MB}MB", **options
         ):

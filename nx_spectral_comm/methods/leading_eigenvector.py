@@ -1,6 +1,7 @@
 """Newman's recursive spectral bisection."""
 
 import itertools
+from contextlib import nullcontext
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -23,7 +24,6 @@ _BEFORE_REFINEMENT = Accuracy(0.05)
 _LEFT_TO_TUNING = 3e-4
 
 
-@serial_blas()
 def leading_eigenvector(
     G: Any,
     k: int | None = None,
@@ -79,10 +79,12 @@ def leading_eigenvector(
     rng = graph.rng(seed)
     network = modularity_network(graph, "leading_eigenvector", resolution)
     recursion = _Recursion(network, rng, refine)
-    if k is None:
-        recursion.divide_while_it_gains()
-    else:
-        recursion.divide_into(k)
+    # BLAS uses no threads on a tiny graph, where telling it so would be a twentieth of the time.
+    with serial_blas() if len(graph) > 64 else nullcontext():
+        if k is None:
+            recursion.divide_while_it_gains()
+        else:
+            recursion.divide_into(k)
     labels = improve(network, recursion.labels, rng, effort, k) if refine else recursion.labels
     return Partition.from_labels(
         graph,

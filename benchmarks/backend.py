@@ -2,32 +2,27 @@
 
 from collections.abc import Callable, Iterator
 from functools import partial
+from statistics import mean
 from typing import Any
 
 import networkx as nx
 
-from benchmarks.measure import geometric_mean, limited, markdown, measure, timed, to_networkx
+from benchmarks.measure import geometric_mean, limited, markdown, timed, to_networkx
 from benchmarks.networks import bipartite, planted, unipartite
 
 OURS = {"backend": "spectral_comm"}
 FIEDLER_GRAPHS = ["pgp", "condmat2003_lcc", "power_grid", "pubmed", "road_luxembourg"]
 
 
-def _communities(name: str, G: Any, function: Callable[..., Any], **options: Any) -> dict[str, Any]:
-    ours, theirs = (
-        measure(partial(function, G, **options, **OURS), 2),
-        measure(partial(function, G, **options)),
-    )
-    return {
-        "function": function.__name__,
-        "graph": name,
-        "edges": G.size(),
-        "s": ours.seconds,
-        "NetworkX s": theirs.seconds,
-        "speed-up": theirs.seconds / ours.seconds,
-        "Q": nx.community.modularity(G, ours.result, **OURS),
-        "NetworkX Q": nx.community.modularity(G, theirs.result, **OURS),
-    }
+def _communities(
+    name: str, G: Any, function: Callable[..., Any], seeds: list[dict[str, int]], **options: Any
+) -> dict[str, Any]:
+    row = {"function": function.__name__, "graph": name, "edges": G.size(), "runs": len(seeds)}
+    for who, backend in ("", OURS), ("NetworkX ", {}):
+        runs = [timed(partial(function, G, **seed, **options, **backend)) for seed in seeds]
+        row[f"{who}s"] = min(run.seconds for run in runs)
+        row[f"{who}Q"] = mean(nx.community.modularity(G, run.result, **OURS) for run in runs)
+    return row | {"speed-up": row["NetworkX s"] / row["s"]}
 
 
 def _fiedler(name: str) -> dict[str, Any]:
@@ -87,15 +82,18 @@ def run() -> Iterator[str]:
         "email_enron": to_networkx(unipartite("email_enron")[0]),
         "planted": to_networkx(planted(20_000, 30, 16, 0.3, tail=2)[0]),
     }
-    rows = [_communities(*case, nx.community.louvain_communities, seed=0) for case in large.items()]
-    rows += [
-        _communities(*case, nx.community.leiden_communities, seed=0, metric="modularity")
-        for case in large.items()
-    ]
+    seeds, community = [{"seed": seed} for seed in range(3)], nx.community
+    pgp = to_networkx(unipartite("pgp")[0])
+    rows = [_communities(*case, community.louvain_communities, seeds) for case in large.items()]
     rows += [
         _communities(
-            "pgp", to_networkx(unipartite("pgp")[0]), nx.community.greedy_modularity_communities
-        )
+            "email_enron",
+            large["email_enron"],
+            community.leiden_communities,
+            seeds[:1],
+            metric="modularity",
+        ),
+        _communities("pgp", pgp, community.greedy_modularity_communities, [{}]),
     ]
     yield "## Communities"
     yield markdown(rows)

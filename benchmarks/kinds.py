@@ -73,7 +73,7 @@ def run() -> Iterator[str]:
     yield markdown(
         map(_against_louvain, ["pgp", "pubmed", "as_22july06", "mesh_4elt", "condmat2003_lcc"])
     )
-    for edges in 100, 10_000, 1_000_000:
+    for edges in 100, 10_000, 100_000:
         yield f"## About {edges:,} edges, from an array"
         kinds = graphs(edges)
         yield markdown(

@@ -68,7 +68,9 @@ class _Side:
 
     def draw(self, groups: Any) -> Any:
         points = self.start[groups] + self.rng.random(len(groups)) * self.span[groups]
-        return self.order[self.cumulative.searchsorted(points).clip(max=len(self.order) - 1)]
+        is_even = self.cumulative[-1] == len(self.order)  # Then there is no need to search.
+        ranks = points.astype(np.int32) if is_even else self.cumulative.searchsorted(points)
+        return self.order[ranks.clip(max=len(self.order) - 1)]
 
 
 def _planted_edges(left: _Side, right: _Side, count: int, mixing: float) -> tuple[Any, Any]:

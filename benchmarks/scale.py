@@ -119,7 +119,7 @@ def run() -> Iterator[str]:
     yield markdown(_product(A) for A, _ in inputs)
 
     yield "## Conversion, which each interface adds to a method's time"
-    yield markdown(_conversion(A) for A, _ in [_one_mode(100), _one_mode(10_000), *inputs])
+    yield markdown(_conversion(A) for A, _ in [_one_mode(100), _one_mode(10_000), inputs[0]])
 
     del inputs, tables
     A, truth = planted(5_000_000, 20, 40, 0.35)

@@ -74,14 +74,24 @@ def leiden(
 
 
 def louvain_stages(graph: Graph, resolution: float, threshold: float, rng: Rng) -> Iterator[Labels]:
-    """Louvain's partition level by level, until a level gains no more than `threshold` in Q."""
+    """Louvain's partition level by level, until a level gains no more than `threshold` in Q.
+
+    Runs vary widely and each takes one core, so this is the better of two.
+    """
     network = modularity_network(graph, "louvain", resolution)
     total = graph.degrees().sum() / 2 / graph.weight_unit()
-    for level, (labels, gain) in enumerate(louvain_levels(network, rng)):
-        if level == 0 or gain > 0:
-            yield labels
-        if gain <= threshold * total:
-            return
+
+    def run(rng: Rng) -> list[Labels]:
+        stages: list[Labels] = []
+        for labels, gain in louvain_levels(network, rng):
+            if gain > 0 or not stages:
+                stages.append(labels)
+            if gain <= threshold * total:
+                break
+        return stages
+
+    runs = each(run, rng.spawn(2), 10 * network.work)
+    yield from max(runs, key=lambda stages: network.quality(stages[-1]))
 
 
 def leiden_stages(
@@ -89,7 +99,7 @@ def leiden_stages(
 ) -> Iterator[Labels]:
     """Leiden's partition level by level, for modularity or the constant Potts model.
 
-    The last one is the outcome of the second iteration. `theta` is the randomness of the
+    The last one is the outcome of the further iterations. `theta` is the randomness of the
     refinement, in units of edge weight.
     """
     network: Network
@@ -102,4 +112,6 @@ def leiden_stages(
         membership = level.from_below[membership]
         labels = level.labels[membership]
         yield labels
-    yield connected(network, leiden_pass(network, labels, rng))
+    for _ in range(_LEIDEN_ITERATIONS):
+        labels = leiden_pass(network, labels, rng)
+    yield connected(network, labels)

@@ -75,8 +75,6 @@ class ShiftedInverse:
         )
         options = {"SymmetricMode": True}
         self.shift, self.factors = shift, None
-        self.factors = interruptible(
-            lambda: splu(shifted.tocsc(), "MMD_AT_PLUS_A", 0.0, 1, 1, options=options),
-            100 * self.matrix.nnz,
-        )
+        # Not on the pool: SuperLU's memory leaks unless the thread that took it also frees it.
+        self.factors = splu(shifted.tocsc(), "MMD_AT_PLUS_A", 0.0, 1, 1, options=options)
         return shift > operator.ceiling or bool(self.factors.U.diagonal().min() > 0)

@@ -17,8 +17,8 @@ Rng = np.random.Generator
 
 def for_kernels(array: Any, dtype: Any) -> NDArray[Any]:
     """The array in the one layout that kernels are compiled for, copied only if need be."""
-    ready: NDArray[Any] = np.require(array, dtype, ["C", "A", "W"])
-    return ready
+    ready: NDArray[Any] = np.ascontiguousarray(array, dtype)
+    return ready if ready.flags.behaved else ready.copy()
 
 
 def singletons(size: int) -> Labels:
@@ -75,11 +75,25 @@ def groups(labels: Labels) -> Iterator[Ints]:
 
 def by_falling_size(labels: Ints) -> Labels:
     """Number the groups from the largest down, earliest first among equals. -1 stays."""
-    assigned = labels >= 0
-    dense = compact(labels[assigned].astype(np.int32, copy=False))
-    rank = (-np.bincount(dense)).argsort(kind="stable").argsort()
-    result = np.full(len(labels), -1, np.int32)
-    result[assigned] = rank[dense]
+    return _by_falling_size(for_kernels(labels, np.int32))
+
+
+@kernel
+def _by_falling_size(labels: Labels) -> Labels:
+    size = len(labels)
+    shifted = np.empty(size, np.int32)
+    for node, label in enumerate(labels):
+        shifted[node] = max(label + 1, 0)
+    result, count = compact(shifted), 0
+    shortfall = np.full(size, size, np.int32)  # Of each group, from holding every node.
+    for node, group in enumerate(result):
+        shortfall[group] -= labels[node] >= 0
+        count = max(count, group + 1)
+    rank = np.empty(count, np.int32)
+    for place, group in enumerate(sort_by_group(shortfall[:count], size + 1)[0]):
+        rank[group] = place
+    for node, group in enumerate(result):
+        result[node] = rank[group] if labels[node] >= 0 else -1
     return result
 
 

@@ -1,16 +1,21 @@
-"""The compiled steps of multilevel search: move nodes, refine groups, contract them."""
+"""The compiled multilevel search: move nodes, refine groups, contract them, and Leiden's cycle."""
 
 import numpy as np
 
-from nx_spectral_comm.arrays import Floats, Ints, Labels
+from nx_spectral_comm.arrays import Floats, Ints, Labels, compact, sort_by_group
 from nx_spectral_comm.engine.network import Network
+from nx_spectral_comm.graphs.matrix import SparseMatrix
 from nx_spectral_comm.runtime.compiler import ONE_IF, inlined, kernel
 from nx_spectral_comm.runtime.compiler import unsigned as _u
+from nx_spectral_comm.runtime.hints import CACHED_NODES, prefetch
 
 #: A move must gain more than this share of the weights involved. That is above their round-off
 #: in single precision, so every move truly gains and the search cannot cycle.
 _SLACK = 2e-7
-_RUN = 16
+_RUN, _AHEAD = 16, 12
+# A table of `totals` has one row a group, so that all about the group is in one cache line: its
+# two masses, the weight to it from the node at hand, and a note that each kernel uses its own way.
+_LINK, _NOTE, _COLUMNS = 2, 3, 4
 
 
 @inlined
@@ -32,6 +37,22 @@ def _tally(links: Floats, touched: Ints, count: int, group: int, weight: float) 
     count += int(links[_u(group)] == 0)
     links[_u(group)] += weight
     return count
+
+
+@inlined
+def _look_ahead(network: Network, labels: Labels, table: Floats, order: Ints, at: int) -> None:
+    """Start fetching what the nodes after ``order[at]`` will need, each step in good time."""
+    (indptr, indices, weights), mass = network
+    far, near, following = np.int64(order[at + _AHEAD]), order[at + _AHEAD // 2], order[at + 1]
+    prefetch(indptr, far)
+    prefetch(mass, 2 * far)
+    prefetch(labels, far)
+    for entry in range(indptr[near], min(indptr[near + 1] + 15, indptr[near] + 128), 16):
+        prefetch(indices, entry)
+        prefetch(weights, entry)
+    prefetch(table, table.shape[1] * np.int64(labels[near]))
+    for entry in range(_u(indptr[following]), _u(indptr[following + 1])):
+        prefetch(table, table.shape[1] * np.int64(labels[_u(indices[entry])]))
 
 
 @inlined
@@ -77,7 +98,8 @@ def move_nodes(network: Network, labels: Labels, order: Ints, keep_count: bool) 
     """
     (indptr, indices, weights), mass = network
     size = len(labels)
-    totals, members = np.zeros((size, 2)), np.zeros(size, np.int32)
+    totals, touched = np.zeros((size, _COLUMNS)), np.empty(size + 1, np.int32)
+    links, members = totals[:, _LINK], totals[:, _NOTE]
     queue, queued = np.empty(size + 1, np.int32), np.zeros(size, np.bool_)
     for node in range(size):
         _add(totals, labels[node], mass, node, 1.0)
@@ -89,9 +111,10 @@ def move_nodes(network: Network, labels: Labels, order: Ints, keep_count: bool) 
         vacant[vacancies] = group
         vacancies += members[group] == 0
 
-    links, touched = np.zeros(size), np.empty(size + 1, np.int32)
     head, tail, gained = 0, len(order), 0.0
     while head != tail:
+        if size > CACHED_NODES and head + _AHEAD < (tail if head < tail else size):
+            _look_ahead(network, labels, totals, queue, head)
         node = queue[head]
         head = 0 if head == size else head + 1
         queued[node] = False
@@ -144,7 +167,7 @@ def move_nodes(network: Network, labels: Labels, order: Ints, keep_count: bool) 
 
 
 @kernel
-def refine_groups(network: Network, labels: Labels, order: Ints, noise: Floats) -> Labels:
+def _refine_groups(network: Network, labels: Labels, order: Ints, noise: Floats) -> Labels:
     """Leiden's refinement: grow well-connected parts within each group, from single nodes.
 
     The values in `noise`, if any, are added to the gains in turn.
@@ -152,15 +175,17 @@ def refine_groups(network: Network, labels: Labels, order: Ints, noise: Floats) 
     (indptr, indices, weights), mass = network
     size = len(labels)
     parts, grown = np.empty(size, np.int32), np.zeros(size, np.bool_)
-    totals, group_totals = np.zeros((size, 2)), np.zeros((size, 2))
+    totals, group_totals = np.zeros((size, _COLUMNS)), np.zeros((size, 2))
+    links, group_of = totals[:, _LINK], totals[:, _NOTE]
     for node in range(size):
-        parts[node] = node
+        parts[node], group_of[node] = node, labels[node]
         _add(totals, node, mass, node, 1.0)
         _add(group_totals, labels[node], mass, node, 1.0)
     outward = np.zeros(size)  # From a part to the rest of its group; 0 until it is needed.
-    links, touched = np.zeros(size), np.empty(size + 1, np.int32)
-    draws = 0
-    for node in order:
+    touched, draws = np.empty(size + 1, np.int32), 0
+    for at, node in enumerate(order):
+        if size > CACHED_NODES and at + _AHEAD < size and not grown[order[at + 1]]:
+            _look_ahead(network, parts, totals, order, at)
         if grown[node]:
             continue
         group, count = labels[node], 0
@@ -170,7 +195,7 @@ def refine_groups(network: Network, labels: Labels, order: Ints, noise: Floats) 
         for slot in range(count):
             part = touched[slot]
             link, links[_u(part)] = links[_u(part)], 0
-            if labels[_u(part)] != group:
+            if group_of[_u(part)] != group:
                 continue
             to_group += link
             gain = link - _expected(mass, node, totals, part)
@@ -203,21 +228,21 @@ def _is_well_connected(
 
 
 @kernel
-def contract_groups(
-    network: Network, labels: Labels, order: Ints, starts: Ints
-) -> tuple[Ints, Ints, Floats, Floats]:
-    """The CSR arrays and masses of the groups, whose members `order` and `starts` list."""
+def contract_groups(network: Network, labels: Labels, count: int) -> Network:
+    """The network whose nodes are the `count` groups of `labels`."""
     (indptr, indices, weights), mass = network
-    count = len(starts) - 1
+    order, starts = sort_by_group(labels, count)
     bounds, totals = np.zeros(count + 1, np.int64), np.zeros((count, 2))
     room = min(len(indices), count * count) + 1
     columns, sums = np.empty(room, np.int32), np.empty(room, np.float32)
-    links, touched = np.zeros(count), np.empty(count + 1, np.int32)
-    end = 0
+    table, touched = np.zeros((count, 1)), np.empty(count + 1, np.int32)
+    links, end = table[:, 0], 0
     for row in range(count):
         found = 0
-        for position in range(starts[row], starts[row + 1]):
-            node = order[position]
+        for at in range(starts[row], starts[row + 1]):
+            if len(order) > CACHED_NODES and at + _AHEAD < len(order):
+                _look_ahead(network, labels, table, order, at)
+            node = order[at]
             _add(totals, row, mass, node, 1.0)
             for entry in range(_u(indptr[node]), _u(indptr[node + 1])):
                 group = labels[_u(indices[entry])]
@@ -229,4 +254,49 @@ def contract_groups(
             links[group] = 0
         end += found
         bounds[row + 1] = end
-    return bounds, columns[:end], sums[:end], totals
+    return Network(SparseMatrix(bounds, columns[:end], sums[:end]), totals)
+
+
+@inlined
+def _count(labels: Labels) -> int:
+    count = 0
+    for label in labels:
+        count = max(count, label + 1)
+    return count
+
+
+@kernel
+def leiden_cycle(
+    network: Network, labels: Labels, seed: int, keep_count: bool, noise: Floats
+) -> tuple[Labels, list[Labels]]:
+    """Go up by Leiden's three steps, and come down again moving nodes.
+
+    Returns the partition, and the way up: by turns, the groups of a level's nodes and their nodes
+    in the next level.
+    """
+    networks, way_up = [], []
+    while True:
+        labels, seed = compact(labels), seed * 69621 % 2147483647
+        order = visiting_order(len(labels), seed)
+        move_nodes(network, labels, order, keep_count)
+        labels = compact(labels)
+        way_up.append(labels)
+        if _count(labels) == len(labels):
+            break
+        parts = compact(_refine_groups(network, labels, order, noise))
+        if _count(parts) == len(labels):
+            parts = labels
+        networks.append(network)
+        way_up.append(parts)
+        above = np.empty(_count(parts), np.int32)
+        for node, part in enumerate(parts):
+            above[part] = labels[node]
+        network, labels = contract_groups(network, parts, len(above)), above
+    for level in range(len(networks) - 1, -1, -1):
+        network, parts = networks[level], way_up[2 * level + 1]
+        above, labels = labels, np.empty(len(parts), np.int32)
+        order = np.empty(len(parts), np.int32)
+        for node, part in enumerate(parts):
+            labels[node], order[node] = above[part], node
+        move_nodes(network, labels, order, keep_count)
+    return compact(labels), way_up

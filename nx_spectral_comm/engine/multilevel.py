@@ -1,29 +1,23 @@
 """Louvain's and Leiden's passes from single nodes up to ever larger groups."""
 
 from collections.abc import Iterator
-from typing import NamedTuple
 
 import numpy as np
 
-from nx_spectral_comm.arrays import (
-    Ints,
-    Labels,
-    Rng,
-    compact,
-    group_count,
-    singletons,
-    sort_by_group,
-)
-from nx_spectral_comm.engine.moves import contract_groups, move_nodes, refine_groups, visiting_order
+from nx_spectral_comm.arrays import Floats, Ints, Labels, Rng, group_count, singletons
+from nx_spectral_comm.engine.moves import contract_groups, leiden_cycle, move_nodes, visiting_order
 from nx_spectral_comm.engine.network import Network
-from nx_spectral_comm.graphs.matrix import SparseMatrix
 from nx_spectral_comm.runtime.threads import interruptible
 
 _NO_NOISE = np.empty(0)
 
 
+def _seed(rng: Rng) -> int:
+    return int(rng.random() * 2**31)
+
+
 def shuffled(size: int, rng: Rng) -> Ints:
-    return visiting_order(size, int(rng.random() * 2**31))
+    return visiting_order(size, _seed(rng))
 
 
 def move(network: Network, labels: Labels, order: Ints, keep_count: bool = False) -> float:
@@ -44,9 +38,8 @@ def move_until_settled(
 
 def contract(network: Network, labels: Labels) -> Network:
     """The network whose nodes are the groups of `labels`, which has no gaps."""
-    members = sort_by_group(labels, group_count(labels))
-    *arrays, mass = interruptible(lambda: contract_groups(network, labels, *members), network.work)
-    return Network(SparseMatrix(*arrays), mass)
+    count = group_count(labels)
+    return interruptible(lambda: contract_groups(network, labels, count), network.work)
 
 
 def on_parts(labels: Labels, parts: Labels) -> Labels:
@@ -71,47 +64,30 @@ def louvain_levels(network: Network, rng: Rng) -> Iterator[tuple[Labels, float]]
         network = contract(network, labels)
 
 
-class Level(NamedTuple):
-    """A network on the way up, and its groups after the nodes have moved."""
-
-    network: Network
-    labels: Labels
-    from_below: Labels  # The node here of each node one level down.
-
-
-def _refine(network: Network, labels: Labels, order: Ints, rng: Rng, theta: float) -> Labels:
-    # Adding Gumbel noise and taking the best is drawing in proportion to exp(gain / theta).
-    noise = rng.gumbel(0, theta, min(network.work, 4099)) if theta else _NO_NOISE
-    return compact(
-        interruptible(lambda: refine_groups(network, labels, order, noise), network.work)
+def _cycle(
+    network: Network, labels: Labels, rng: Rng, keep_count: bool, noise: Floats
+) -> tuple[Labels, list[Labels]]:
+    seed = _seed(rng)
+    return interruptible(
+        lambda: leiden_cycle(network, labels, seed, keep_count, noise), 10 * network.work
     )
-
-
-def leiden_levels(
-    network: Network, labels: Labels, rng: Rng, keep_count: bool = False, theta: float = 0.0
-) -> Iterator[Level]:
-    """One iteration of the Leiden method from `labels`, level by level."""
-    parts, labels = singletons(network.size), compact(labels)
-    while True:
-        order = shuffled(network.size, rng)
-        move(network, labels, order, keep_count)
-        labels = compact(labels)
-        yield Level(network, labels, parts)
-        if group_count(labels) == network.size:
-            return
-        parts = _refine(network, labels, order, rng, theta)
-        if group_count(parts) == network.size:
-            parts = labels
-        network, labels = contract(network, parts), on_parts(labels, parts)
 
 
 def leiden_pass(network: Network, labels: Labels, rng: Rng, keep_count: bool = False) -> Labels:
     """A Leiden iteration that also moves nodes on the way down. It never loses quality."""
-    *levels, (_, labels, parts) = leiden_levels(network, labels, rng, keep_count)
-    for level in reversed(levels):
-        labels, parts = labels[parts], level.from_below
-        move(level.network, labels, singletons(len(labels)), keep_count)
-    return compact(labels)
+    return _cycle(network, labels, rng, keep_count, _NO_NOISE)[0]
+
+
+def leiden_levels(network: Network, rng: Rng, theta: float) -> Iterator[Labels]:
+    """The partition after each level of a first Leiden iteration, with randomness `theta`."""
+    # Adding Gumbel noise and taking the best is drawing in proportion to exp(gain / theta).
+    noise = rng.gumbel(0, theta, min(network.work, 4099)) if theta else _NO_NOISE
+    membership = singletons(network.size)
+    _, way_up = _cycle(network, membership, rng, False, noise)
+    yield way_up[0]
+    for parts, labels in zip(way_up[1::2], way_up[2::2]):
+        membership = parts[membership]
+        yield labels[membership]
 
 
 def connected(network: Network, labels: Labels) -> Labels:

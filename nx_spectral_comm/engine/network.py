@@ -13,6 +13,9 @@ from nx_spectral_comm.arrays import Floats, Labels, ratio
 from nx_spectral_comm.graphs.graph import Graph
 from nx_spectral_comm.graphs.matrix import Matrix, SparseMatrix
 from nx_spectral_comm.options import check_number
+from nx_spectral_comm.runtime.compiler import kernel
+
+_EVENLY = np.empty(0)
 
 
 class Network(NamedTuple):
@@ -39,34 +42,50 @@ class Network(NamedTuple):
 
 
 def quality(matrix: Matrix, mass: Floats, labels: Labels) -> float:
-    return float(matrix.inside(labels).sum() / 2 - expected_inside(mass, labels))
+    return _inside_less_expected(matrix.inside(labels), mass, labels)
 
 
-def expected_inside(mass: Floats, labels: Labels) -> float:
-    """The weight that the null model puts within the groups."""
-    return float((np.bincount(labels, mass[:, 0]) * np.bincount(labels, mass[:, 1])).sum())
+@kernel
+def _inside_less_expected(inside: Floats, mass: Floats, labels: Labels) -> float:
+    """The weight within the groups, less what the null model puts there."""
+    count = 0
+    for group in labels:
+        count = max(count, group + 1)
+    totals, surplus = np.zeros((count, 3)), 0.0
+    for node, group in enumerate(labels):
+        totals[group, 0] += mass[node, 0]
+        totals[group, 1] += mass[node, 1]
+        totals[group, 2] += inside[node]
+    for group in range(count):
+        surplus += totals[group, 2] / 2 - totals[group, 0] * totals[group, 1]
+    return surplus
 
 
-def _split(degrees: Floats, out_share: Floats | float, resolution: float) -> Floats:
-    check_number("resolution", resolution)
-    total = degrees.sum() / 2
-    mass = np.empty((len(degrees), 2))
-    mass[:, 0], mass[:, 1] = out_share, 1 - out_share
-    mass *= (degrees * (resolution**0.5 / total**0.5 if total else 0.0))[:, None]
+@kernel
+def _split(degrees: Floats, out_share: Floats, resolution: float) -> Floats:
+    """Degrees as `Network.mass`. With no `out_share`, half of each leaves its node."""
+    total, mass = 0.0, np.empty((len(degrees), 2))
+    for degree in degrees:
+        total += degree / 2
+    factor = resolution**0.5 / total**0.5 if total else 0.0
+    for node, degree in enumerate(degrees):
+        share = out_share[node] if len(out_share) else 0.5
+        mass[node, 0], mass[node, 1] = share * (degree * factor), (1 - share) * (degree * factor)
     return mass
+
+
+def _out_share(graph: Graph, barber: bool) -> Floats:
+    if barber:
+        assert graph.sides is not None
+        return 1.0 - graph.sides
+    return _EVENLY if graph.out_share is None else graph.out_share
 
 
 def node_mass(graph: Graph, resolution: float, barber: bool = False) -> Floats:
     """The `Network.mass` of a scale-free graph."""
-    share = _out_share(graph, barber)  # Rounded, as the weights are.
-    return _split(graph.degrees(), np.asarray(share, np.float32).astype(np.float64), resolution)
-
-
-def _out_share(graph: Graph, barber: bool) -> Floats | float:
-    if barber:
-        assert graph.sides is not None
-        return 1.0 - graph.sides
-    return 0.5 if graph.out_share is None else graph.out_share
+    check_number("resolution", resolution)
+    share = _out_share(graph, barber).astype(np.float32)  # Rounded, as the weights are.
+    return _split(graph.degrees(), share.astype(np.float64), float(resolution))
 
 
 def modularity_network(graph: Graph, method: str, resolution: float) -> Network:
@@ -75,7 +94,7 @@ def modularity_network(graph: Graph, method: str, resolution: float) -> Network:
 
 
 def undirected_network(matrix: SparseMatrix) -> Network:
-    return Network(matrix, _split(matrix.row_sums(), 0.5, 1))
+    return Network(matrix, _split(matrix.row_sums(), _EVENLY, 1.0))
 
 
 def potts_network(graph: Graph, resolution: float) -> tuple[Network, float]:
@@ -91,10 +110,11 @@ def score(
     graph: Graph, labels: Labels, resolution: float = 1, barber: bool = False
 ) -> tuple[float, Floats]:
     """The exact modularity (0 without edges), and each node's share of weight in its group."""
+    check_number("resolution", resolution)
     degrees = graph.degrees()
-    mass = _split(degrees, _out_share(graph, barber), resolution)
     total = degrees.sum() / 2
     if total == 0:
         return 0.0, np.zeros(len(graph))
+    mass = _split(degrees, _out_share(graph, barber), float(resolution))
     inside = graph.matrix.inside(labels) + 2 * graph.loops
-    return float((inside.sum() / 2 - expected_inside(mass, labels)) / total), ratio(inside, degrees)
+    return float(_inside_less_expected(inside, mass, labels) / total), ratio(inside, degrees)

@@ -12,6 +12,7 @@ from nx_spectral_comm.graphs.edges import both_sides, from_positions
 from nx_spectral_comm.graphs.graph import Graph, Nodes
 from nx_spectral_comm.graphs.matrix import SparseMatrix
 from nx_spectral_comm.runtime.compiler import kernel
+from nx_spectral_comm.runtime.hints import prefetch
 from nx_spectral_comm.runtime.threads import interruptible
 
 #: Entries that differ from their mirror image by less than this share are taken as equal.
@@ -51,6 +52,13 @@ def _two_dimensional(matrix: Any) -> Any:
     return matrix
 
 
+def _as_it_stands(csr: Any, nodes: Nodes) -> Graph | None:
+    """The graph that shares a CSR array's memory, if that is already a valid `SparseMatrix`."""
+    shared = SparseMatrix.from_scipy(csr)
+    is_valid = interruptible(lambda: _is_valid(shared), shared.nnz)
+    return Graph(shared, nodes, np.zeros(len(nodes))) if is_valid else None
+
+
 def from_adjacency(matrix: Any, nodes: Nodes | None = None, *, weighted: bool = True) -> Graph:
     """A graph from a square matrix: directed, unless it is symmetric to within round-off."""
     matrix = _two_dimensional(matrix)
@@ -61,10 +69,12 @@ def from_adjacency(matrix: Any, nodes: Nodes | None = None, *, weighted: bool = 
         )
     check_size(matrix.shape[0])
     nodes = range(matrix.shape[0]) if nodes is None else nodes
+    is_numeric_csr = getattr(matrix, "format", None) == "csr" and matrix.dtype.kind in "biuf"
+    if weighted and is_numeric_csr and (graph := _as_it_stands(matrix, nodes)) is not None:
+        return graph
     csr = _canonical(matrix, nodes, nodes, weighted)
-    shared = SparseMatrix.from_scipy(csr)
-    if interruptible(lambda: _is_symmetric_and_hollow(shared), shared.nnz):
-        return Graph(shared, nodes, np.zeros(len(nodes)))
+    if (graph := _as_it_stands(csr, nodes)) is not None:
+        return graph
     entries = csr.tocoo()
     scale = np.sqrt(ratio(np.ones(len(nodes)), csr.max(axis=1).toarray().ravel()))
     mismatch = (csr - csr.T).tocoo()
@@ -95,21 +105,29 @@ def from_biadjacency(
 
 
 @kernel
-def _is_symmetric_and_hollow(matrix: SparseMatrix) -> bool:
-    """Whether sorted rows equal their columns exactly, with nothing on the diagonal."""
+def _is_valid(matrix: SparseMatrix) -> bool:
+    """Whether the rows are sorted, positive and equal to the columns, and skip the diagonal."""
     indptr, indices, data = matrix
-    uniform = True
+    size, last = len(indptr) - 1, len(indices) - 1
+    uniform = positive = True
     for value in data:
         uniform &= value == data[0]
+        positive &= (value > 0) & (value < np.inf)
+    if not positive or indptr[size] != len(indices):
+        return False
     cursor = indptr.copy()
-    for row in range(len(indptr) - 1):
+    for row in range(size):
+        previous = row
         # Earlier rows have matched this row's entries left of the diagonal.
         for entry in range(cursor[row], indptr[row + 1]):
+            prefetch(cursor, indices[min(entry + 32, last)])
+            prefetch(indices, cursor[indices[min(entry + 16, last)]])
             column = indices[entry]
             mirror = cursor[column]
-            if column <= row or mirror == indptr[column + 1] or indices[mirror] != row:
+            if column <= previous or mirror >= indptr[column + 1] or indices[mirror] != row:
                 return False
             if not uniform and data[mirror] != data[entry]:
                 return False
+            previous = column
             cursor[column] += 1
     return True

@@ -107,11 +107,8 @@ def leiden_stages(
         network, unit = potts_network(graph, resolution)
     else:
         network, unit = modularity_network(graph, "leiden", resolution), graph.weight_unit()
-    membership = labels = singletons(len(graph))
-    for level in leiden_levels(network, labels, rng, theta=theta / unit):
-        membership = level.from_below[membership]
-        labels = level.labels[membership]
-        yield labels
+    *earlier, labels = leiden_levels(network, rng, theta / unit)
+    yield from (*earlier, labels)
     for _ in range(_LEIDEN_ITERATIONS):
         labels = leiden_pass(network, labels, rng)
     yield connected(network, labels)

@@ -78,8 +78,8 @@ class Partition:
         `strength` defaults to the share of each node's weight that lies in its community. The
         other keywords, `method` and `reason` among them, become attributes.
         """
-        labels = scored = by_falling_size(np.asarray(labels))
-        if len(unassigned := np.flatnonzero(labels < 0)):
+        labels = scored = by_falling_size(labels)
+        if len(unassigned := (labels < 0).nonzero()[0]):
             scored = labels.copy()
             scored[unassigned] = group_count(labels) + np.arange(len(unassigned))
         modularity, share_inside = score(graph, scored, resolution, barber="sides" in fields)

@@ -15,7 +15,7 @@ from benchmarks.networks import table, unipartite
 from nx_spectral_comm.adapters.igraph import community_leading_eigenvector
 
 LARGE = 20_000
-SEEDS = 4
+SEEDS, SEEDS_IF_SMALL = 6, 30
 
 
 def _default(reference: Any, A: Any) -> dict[str, Any]:
@@ -63,7 +63,7 @@ def _leiden(reference: Any, A: Any) -> dict[str, Any]:
         "igraph ": lambda _: g.community_leiden("modularity").membership,
         "PLM ": lambda _: _plm(A),
     }.items():
-        runs = [timed(partial(call, seed)) for seed in range(SEEDS)]
+        runs = [timed(partial(call, seed)) for seed in range(SEEDS if A.nnz >= 2 * LARGE else SEEDS_IF_SMALL)]
         row[f"{name}Q"] = np.mean([nsc.modularity(A, np.array(run.result)) for run in runs])
         row[f"{name}s"] = np.median([run.seconds for run in runs])
     return row | {"speed-up": row["igraph s"] / row["s"]}
@@ -104,8 +104,8 @@ def run() -> Iterator[str]:
     rows = [_leiden(*network) for network in networks]
     yield "## `leiden` against igraph's Leiden and NetworKit's PLM"
     yield (
-        f"Mean Q and median time of {SEEDS} runs. igraph starts from its own graph, and the "
-        "others from a sparse array."
+        f"Mean Q and median time of {SEEDS} runs ({SEEDS_IF_SMALL} under {LARGE:,} edges). igraph "
+        "starts from its own graph, and the others from a sparse array."
     )
     for label, part in (
         ("All networks", rows),

@@ -191,21 +191,19 @@ def _refine_groups(network: Network, labels: Labels, order: Ints, noise: Floats)
         group, count = labels[node], 0
         for entry in range(_u(indptr[node]), _u(indptr[node + 1])):
             count = _tally(links, touched, count, parts[_u(indices[entry])], weights[entry])
-        best, best_gain, best_link, to_group = node, -np.inf, 0.0, 0.0
+        best, best_gain, best_link, to_group = node, 0.0, 0.0, 0.0
         for slot in range(count):
             part = touched[slot]
             link, links[_u(part)] = links[_u(part)], 0
-            if group_of[_u(part)] != group:
-                continue
+            link *= ONE_IF[_u(group_of[_u(part)] == group)]
             to_group += link
             gain = link - _expected(mass, node, totals, part)
-            if gain < 0:
-                continue
-            if len(noise):
+            if len(noise) and gain > 0:
                 gain += noise[draws % len(noise)]
                 draws += 1
-            if gain > best_gain:
-                best, best_gain, best_link = part, gain, link
+            best = part if gain > best_gain else best
+            best_link = link if gain > best_gain else best_link
+            best_gain = max(gain, best_gain)
         outward[node] = to_group
         if best == node or not _is_well_connected(totals, node, group_totals, group, to_group):
             continue
@@ -238,21 +236,19 @@ def contract_groups(network: Network, labels: Labels, count: int) -> Network:
     table, touched = np.zeros((count, 1)), np.empty(count + 1, np.int32)
     links, end = table[:, 0], 0
     for row in range(count):
-        found = 0
+        found, links[row] = 0, 1  # As if listed already, so that no self-loop is made.
         for at in range(starts[row], starts[row + 1]):
             if len(order) > CACHED_NODES and at + _AHEAD < len(order):
                 _look_ahead(network, labels, table, order, at)
             node = order[at]
             _add(totals, row, mass, node, 1.0)
             for entry in range(_u(indptr[node]), _u(indptr[node + 1])):
-                group = labels[_u(indices[entry])]
-                if group != row:
-                    found = _tally(links, touched, found, group, weights[entry])
+                found = _tally(links, touched, found, labels[_u(indices[entry])], weights[entry])
         for slot in range(found):
             group = _u(touched[slot])
             columns[_u(end + slot)], sums[_u(end + slot)] = group, links[group]
             links[group] = 0
-        end += found
+        end, links[row] = end + found, 0
         bounds[row + 1] = end
     return Network(SparseMatrix(bounds, columns[:end], sums[:end]), totals)
 
@@ -267,9 +263,9 @@ def _count(labels: Labels) -> int:
 
 @kernel
 def leiden_cycle(
-    network: Network, labels: Labels, seed: int, keep_count: bool, noise: Floats
+    network: Network, labels: Labels, seed: int, keep_count: bool, noise: Floats, descend: bool
 ) -> tuple[Labels, list[Labels]]:
-    """Go up by Leiden's three steps, and come down again moving nodes.
+    """Go up by Leiden's three steps, and with `descend` move nodes on the way down too.
 
     Returns the partition, and the way up: by turns, the groups of a level's nodes and their nodes
     in the next level.
@@ -298,5 +294,6 @@ def leiden_cycle(
         order = np.empty(len(parts), np.int32)
         for node, part in enumerate(parts):
             labels[node], order[node] = above[part], node
-        move_nodes(network, labels, order, keep_count)
+        if descend:
+            move_nodes(network, labels, order, keep_count)
     return compact(labels), way_up

@@ -65,17 +65,19 @@ def louvain_levels(network: Network, rng: Rng) -> Iterator[tuple[Labels, float]]
 
 
 def _cycle(
-    network: Network, labels: Labels, rng: Rng, keep_count: bool, noise: Floats
+    network: Network, labels: Labels, rng: Rng, keep_count: bool, noise: Floats, descend: bool
 ) -> tuple[Labels, list[Labels]]:
     seed = _seed(rng)
     return interruptible(
-        lambda: leiden_cycle(network, labels, seed, keep_count, noise), 10 * network.work
+        lambda: leiden_cycle(network, labels, seed, keep_count, noise, descend), 10 * network.work
     )
 
 
-def leiden_pass(network: Network, labels: Labels, rng: Rng, keep_count: bool = False) -> Labels:
-    """A Leiden iteration that also moves nodes on the way down. It never loses quality."""
-    return _cycle(network, labels, rng, keep_count, _NO_NOISE)[0]
+def leiden_pass(
+    network: Network, labels: Labels, rng: Rng, keep_count: bool = False, descend: bool = True
+) -> Labels:
+    """A Leiden iteration, which never loses quality. To `descend` adds moves on the way down."""
+    return _cycle(network, labels, rng, keep_count, _NO_NOISE, descend)[0]
 
 
 def leiden_levels(network: Network, rng: Rng, theta: float) -> Iterator[Labels]:
@@ -83,7 +85,7 @@ def leiden_levels(network: Network, rng: Rng, theta: float) -> Iterator[Labels]:
     # Adding Gumbel noise and taking the best is drawing in proportion to exp(gain / theta).
     noise = rng.gumbel(0, theta, min(network.work, 4099)) if theta else _NO_NOISE
     membership = singletons(network.size)
-    _, way_up = _cycle(network, membership, rng, False, noise)
+    _, way_up = _cycle(network, membership, rng, False, noise, False)
     yield way_up[0]
     for parts, labels in zip(way_up[1::2], way_up[2::2]):
         membership = parts[membership]

@@ -13,7 +13,7 @@ from nx_spectral_comm.options import Seed, check_integer
 from nx_spectral_comm.results.partition import Partition
 from nx_spectral_comm.runtime.threads import each
 
-_LEIDEN_ITERATIONS = 2
+_FURTHER_ITERATIONS = 2
 _REASON = "no move or merger raises modularity"
 
 
@@ -64,10 +64,8 @@ def leiden(
     graph = as_graph(G, weight=weight)
     check_integer("effort", effort)
     network, rng = modularity_network(graph, "leiden", resolution), graph.rng(seed)
-    labels = singletons(len(graph))
-    for _ in range(_LEIDEN_ITERATIONS):
-        labels = leiden_pass(network, labels, rng)
-    labels = improve(network, labels, rng, effort - 1)
+    first = leiden_pass(network, singletons(len(graph)), rng, descend=False)
+    labels = improve(network, leiden_pass(network, first, rng), rng, effort - 1)
     return Partition.from_labels(
         graph, labels, resolution=resolution, method="leiden", reason=_REASON
     )
@@ -109,6 +107,6 @@ def leiden_stages(
         network, unit = modularity_network(graph, "leiden", resolution), graph.weight_unit()
     *earlier, labels = leiden_levels(network, rng, theta / unit)
     yield from (*earlier, labels)
-    for _ in range(_LEIDEN_ITERATIONS):
+    for _ in range(_FURTHER_ITERATIONS):
         labels = leiden_pass(network, labels, rng)
     yield connected(network, labels)

@@ -11,7 +11,7 @@ from numpy.typing import NDArray
 #: The numbers that `add_lanes` adds at once.
 LANES = 8
 #: Per-node arrays of a graph this small stay in the cache, and prefetching them only costs time.
-CACHED_NODES = 20_000
+CACHED_NODES = 50_000
 
 
 def prefetch(array: NDArray[Any], position: int) -> None:

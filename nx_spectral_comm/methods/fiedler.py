@@ -8,6 +8,7 @@ from nx_spectral_comm.arrays import Floats, Rng
 from nx_spectral_comm.graphs.convert import as_graph
 from nx_spectral_comm.graphs.matrix import SparseMatrix
 from nx_spectral_comm.options import Seed
+from nx_spectral_comm.runtime.compiler import kernel
 from nx_spectral_comm.runtime.threads import serial_blas
 from nx_spectral_comm.spectral.eigensolver import second_eigenpair
 from nx_spectral_comm.spectral.operators import Operator, inverse_root, negative_laplacian
@@ -61,7 +62,7 @@ def fiedler(G: Any, *, weight: Any = "weight", normalized: bool = False, seed: S
 def connected_fiedler(matrix: SparseMatrix, normalized: bool, rng: Rng) -> Fiedler:
     """`fiedler` for a matrix known to be connected."""
     unit = matrix.weight_range()[1]
-    matrix = matrix.map_weights(lambda weights: weights / unit)
+    matrix = matrix if unit == 1 else matrix.map_weights(lambda weights: weights / unit)
     scale = inverse_root(matrix.row_sums()) if normalized else np.ones(matrix.size)
     if normalized:
         operator = Operator(matrix.scaled(scale), -np.ones(matrix.size), ceiling=0.0)
@@ -78,9 +79,17 @@ def connected_fiedler(matrix: SparseMatrix, normalized: bool, rng: Rng) -> Fiedl
     vector = spectrum.vectors @ np.array([-overlaps[1], overlaps[0]])
     vector -= first * (first @ vector)
     vector /= -np.copysign(np.linalg.norm(vector), vector[np.argmax(abs(vector) > 1e-9)])
-    # A sum of squares keeps the relative accuracy of a tiny eigenvalue.
-    embedded = vector * scale
-    value = (
-        matrix.data @ (embedded.repeat(matrix.row_lengths()) - embedded[matrix.indices]) ** 2 / 2
-    )
+    value = _roughness(matrix, vector * scale)
     return Fiedler(float(value * (1 if normalized else unit)), vector)
+
+
+@kernel
+def _roughness(matrix: SparseMatrix, vector: Floats) -> float:
+    """``x' L x`` as a sum of squares, which keeps the relative accuracy of a tiny eigenvalue."""
+    indptr, indices, data = matrix
+    total = 0.0
+    for row, own in enumerate(vector):
+        for entry in range(indptr[row], indptr[row + 1]):
+            if indices[entry] < row:
+                total += data[entry] * (own - vector[indices[entry]]) ** 2
+    return total

@@ -78,7 +78,8 @@ def non_backtracking(
         if k == 1:
             found = undivided(matrix.size, reason)
         else:
-            found = Grouping(*k_means(unit_rows(vectors), k, rng, 3 * effort), reason)
+            restarts = effort * (3 if k <= 16 else 1)
+            found = Grouping(*k_means(unit_rows(vectors), k, rng, restarts), reason)
             if refine:
                 found = refined(hessian, found.labels, reason, is_capped, rng)
         facts = {"eigenvalues": values, "threshold": radius, "bulk_radius": radius}

@@ -78,12 +78,14 @@ def posterior(matrix: Matrix, degrees: Floats, labels: Labels) -> tuple[Labels, 
 def _belief_propagation(
     matrix: SparseMatrix, degrees: Floats, labels: Labels, model: BlockModel
 ) -> Floats:
-    messages = Messages(matrix, degrees, indicator(labels, len(model.within)))
+    k = len(model.within)
+    messages = Messages(matrix, degrees, indicator(labels, k))
+    settled = _SETTLED * min(k / 2, 10)  # The change is summed over the groups.
     for _ in steps(range(_MAX_SWEEPS), "belief propagation"):
         inside, change = messages.sweep(model.within / model.between, model.between, model.shares)
         beliefs = messages.beliefs
         model = BlockModel.from_totals(inside, degrees @ beliefs, beliefs.sum(axis=0, dtype=float))
-        if change < _SETTLED:
+        if change < settled:
             break
     return messages.beliefs
 

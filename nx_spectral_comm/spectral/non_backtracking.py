@@ -6,6 +6,7 @@ found in that small space.
 """
 
 import numpy as np
+from numpy.polynomial import chebyshev
 
 from nx_spectral_comm.arrays import Floats, Rng
 from nx_spectral_comm.graphs.products import whole_lanes
@@ -16,6 +17,8 @@ from nx_spectral_comm.spectral.subspace import inner_products
 
 _TINY = 24  # Nodes for which the 2n x 2n form is the quickest way.
 _EXACT_UP_TO = 160  # Nodes for which the small space is the whole space.
+#: The last step towards a root, in a range of 2. The error is about its square.
+_ROUGH, _FINE, _EXACT = 0.05, 3e-3, 1e-8
 
 
 def bulk_radius(hessian: Hessian, rng: Rng) -> float:
@@ -49,12 +52,12 @@ def real_eigenpairs(
     """
     size, count, converged = hessian.matrix.size, spectrum.wanted, spectrum.converged
     if size <= _EXACT_UP_TO:
-        return *_roots(hessian, np.eye(size), count, least), converged
+        return *_roots(hessian, np.eye(size), count, least, _EXACT), converged
     spanning = [
         spectrum.vectors * inverse_root(hessian.diagonal(least))[:, None].astype(np.float32)
     ]
-    values, vectors = _roots(hessian, _orthonormal(spanning), count, least)
-    for quantile in 0.3, 1.0:
+    values, vectors = _roots(hessian, _orthonormal(spanning), count, least, _ROUGH)
+    for quantile, tolerance in (0.3, _ROUGH), (1.0, _FINE):
         if len(values) == 0:
             break
         r = float(np.quantile(values, quantile))
@@ -63,7 +66,7 @@ def real_eigenpairs(
         spectrum = leading_eigenpairs(hessian.scaled(r), sought, rng, guess=vectors * root)
         spanning.append(spectrum.vectors / root)
         converged &= spectrum.converged
-        values, vectors = _roots(hessian, _orthonormal(spanning), count, least)
+        values, vectors = _roots(hessian, _orthonormal(spanning), count, least, tolerance)
     return values, vectors, converged
 
 
@@ -78,38 +81,50 @@ def _orthonormal(blocks: list[Floats]) -> Floats:
     return basis
 
 
-def _roots(hessian: Hessian, basis: Floats, count: int, least: float) -> tuple[Floats, Floats]:
-    from scipy.optimize import brentq
-
+def _roots(
+    hessian: Hessian, basis: Floats, count: int, least: float, tolerance: float
+) -> tuple[Floats, Floats]:
+    """The greatest values of mu at which H(mu), projected on `basis`, is singular."""
     # In u = 1 / mu, u^2 H is a quadratic without weights, and smooth with them.
     degree = 2 if not hessian.is_weighted else 40 if len(basis) <= _EXACT_UP_TO else 8
     low, high = 1 / (hessian.degrees.max() + least + 1), 1 / least
-    nodes = np.polynomial.chebyshev.chebpts1(degree + 1)
+    nodes = chebyshev.chebpts1(degree + 1)
     padded = np.pad(basis, ((0, 0), (0, whole_lanes(basis.shape[1]) - basis.shape[1])))
     image, samples = np.empty_like(padded), []
     for u in low + (high - low) * (nodes + 1) / 2:
         hessian.negated(1 / u).apply(padded, image, scale=-u * u)
         samples.append(inner_products(basis, image)[:, : basis.shape[1]])
-    series = np.polynomial.chebyshev.chebfit(nodes, np.reshape(samples, (degree + 1, -1)), degree)
-
-    def projected(x: float) -> Floats:
-        matrix: Floats = np.cos(np.arange(degree + 1) * np.arccos(x)) @ series
-        return matrix.reshape(samples[0].shape)
-
-    def eigenvalue(x: float, rank: int) -> float:
-        return float(np.linalg.eigvalsh(projected(x))[rank])
-
-    at_least, columns = np.linalg.eigh(projected(1.0))
-    roots: list[float] = []
-    for rank in range(min(count, np.count_nonzero(at_least < -1e-9) if least > 1 else 0)):
-        start = roots[-1] if roots else -1.0
-        # A repeated eigenvalue takes its vectors from one solve, which keeps them independent.
-        if not roots or eigenvalue(start, rank) > 1e-9:
-            start = brentq(
-                eigenvalue, start, 1.0, args=(rank,), xtol=np.finfo(basis.dtype).eps * 100
-            )
-            at_root = np.linalg.eigh(projected(start))[1]
-        roots.append(start)
-        columns[:, rank] = at_root[:, rank]
-    values = 1 / (low + (high - low) * (np.array(roots) + 1) / 2)
+    series = np.tensordot(np.linalg.inv(chebyshev.chebvander(nodes, degree)), samples, 1)
+    roots, columns = _singular_points(series, count if least > 1 else 0, tolerance)
+    values = 1 / (low + (high - low) * (roots + 1) / 2)
     return values, basis @ columns[:, :count].astype(basis.dtype)
+
+
+def _singular_points(series: Floats, most: int, tolerance: float) -> tuple[Floats, Floats]:
+    """Where a Chebyshev series of matrices, positive definite at -1, gains negative eigenvalues.
+
+    Returns those points and their null vectors, followed by the other eigenvectors at 1. Newton's
+    method finds them. One decomposition serves all that lie within `tolerance` of it, which keeps
+    the vectors of a repeated root independent.
+    """
+    slopes = chebyshev.chebder(series)
+
+    def at(x: float, terms: Floats) -> Floats:
+        return np.tensordot(np.cos(np.arange(len(terms)) * np.arccos(x)), terms, 1)
+
+    at_end, columns = np.linalg.eigh(at(1.0, series))
+    roots = np.empty(min(most, np.count_nonzero(at_end < -1e-9)))
+    x, left, right, rank = 0.0, -1.0, 1.0, 0
+    while rank < len(roots):
+        values, vectors = np.linalg.eigh(at(x, series))
+        wanted = vectors[:, : len(roots)]
+        falls = -np.einsum("ij,ij->j", wanted, at(x, slopes) @ wanted)
+        steps = values[: len(roots)] / np.maximum(falls, 1e-12)
+        while rank < len(roots) and min(abs(steps[rank]), right - left) <= tolerance:
+            roots[rank] = x + np.clip(steps[rank], -tolerance, tolerance)
+            columns[:, rank] = vectors[:, rank]
+            right, rank = 1.0, rank + 1
+        if rank < len(roots):
+            left, right = (x, right) if values[rank] > 0 else (left, x)
+            x = x + steps[rank] if left < x + steps[rank] < right else (left + right) / 2
+    return np.sort(roots.clip(max=1)), columns

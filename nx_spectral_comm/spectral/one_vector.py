@@ -5,9 +5,12 @@ import numpy as np
 from nx_spectral_comm.arrays import Floats, Rng
 from nx_spectral_comm.graphs.matrix import SparseMatrix
 from nx_spectral_comm.runtime.compiler import kernel, unsigned
+from nx_spectral_comm.runtime.hints import CACHED_NODES, prefetch
+from nx_spectral_comm.runtime.threads import interruptible
 from nx_spectral_comm.spectral.operators import Operator
 
 _WORK_PER_CALL = 5e7  # Short enough for Ctrl-C to be noticed.
+_LEAST_STEPS = 20  # Each call begins with an extra product.
 # The rows of the state.
 _VECTOR, _IMAGE, _DIRECTION, _DIRECTION_IMAGE, _GRADIENT, _PRECONDITIONER = range(6)
 _EXCLUDED, _ZERO = 6, 7
@@ -38,9 +41,11 @@ class Ascent:
         self.value, self.slope, self.products, self.converged = 0.0, np.inf, 0, False
 
     def advance(self) -> bool:
-        count = max(2, min(int(_WORK_PER_CALL / (self.parts[0].nnz + 1)), max(60, self.products)))
-        self.converged, self.value, self.slope = _ascend(
-            self.parts, self.state, self.slope, count, self.tolerance, self.least_residual
+        work = self.parts[0].nnz + 1
+        count = min(max(int(_WORK_PER_CALL / work), _LEAST_STEPS), max(60, self.products))
+        limits = count, self.tolerance, self.least_residual
+        self.converged, self.value, self.slope = interruptible(
+            lambda: _ascend(self.parts, self.state, self.slope, *limits), work
         )
         self.products += count
         return self.converged
@@ -78,9 +83,12 @@ def _apply(parts: Parts, vector: Floats, out: Floats) -> float:
     for row in range(len(vector)):
         first += right[row, 0] * vector[row]
         second += right[row, 1] * vector[row]
+    outgrows_cache, last = len(vector) > 4 * CACHED_NODES, unsigned(len(indices) - 1)
     for row in range(len(vector)):
         total = diagonal[row] * vector[row] - left[row, 0] * first - left[row, 1] * second
         for entry in range(unsigned(indptr[row]), unsigned(indptr[row + 1])):
+            if outgrows_cache:
+                prefetch(vector, indices[min(entry + unsigned(48), last)])
             total += data[entry] * vector[unsigned(indices[entry])]
         out[row] = total
         energy += total * vector[row]

@@ -4,7 +4,7 @@ import numpy as np
 
 from nx_spectral_comm.arrays import Floats, Ints
 from nx_spectral_comm.graphs.matrix import SparseMatrix
-from nx_spectral_comm.runtime.compiler import kernel
+from nx_spectral_comm.runtime.compiler import inlined, kernel, unsigned
 from nx_spectral_comm.runtime.threads import interruptible
 
 
@@ -58,33 +58,44 @@ def _sweep(
             odds[group] = 1.0
         # Two passes over the edges: gather the evidence, then answer each without its own part.
         for answering in (False, True):
-            for entry in range(indptr[node], indptr[node + 1]):
-                if weights[entry] != boosted_weight:
-                    boosted_weight = weights[entry]
+            for entry in range(unsigned(indptr[node]), unsigned(indptr[node + 1])):
+                weight = weights[entry]
+                if weight != boosted_weight:
+                    boosted_weight = weight
                     for group in range(k):
-                        boost[group] = min(max(affinity[group] ** boosted_weight, 1e-6), 1e6) - 1
+                        boost[group] = min(max(affinity[group] ** weight, 1e-6), 1e6) - 1
                 if not answering:
                     for group in range(k):
                         odds[group] *= 1 + boost[group] * messages[entry, group]
-                    if (entry - indptr[node]) % 32 == 31:  # Before the product can overflow.
+                    if (np.int64(entry) - indptr[node]) % 32 == 31:  # Before it can overflow.
                         for group in range(k):
                             logs[group] += np.log(odds[group])
                             odds[group] = 1.0
                     continue
-                total = 0.0
+                # Each loop does one thing, so that it compiles to vector instructions.
                 for group in range(k):
                     cavity[group] = odds[group] / (1 + boost[group] * messages[entry, group])
-                    total += cavity[group]
                 for group in range(k):
-                    inside[group] += (
-                        weights[entry] * cavity[group] * (1 + boost[group]) * messages[entry, group]
-                    )
-                    messages[mirrors[entry], group] = cavity[group] * (1 / total)
+                    agreement = cavity[group] * (1 + boost[group]) * messages[entry, group]
+                    inside[group] += weight * agreement
+                scale, mirror = 1 / _sum(cavity), unsigned(mirrors[entry])
+                for group in range(k):
+                    messages[mirror, group] = cavity[group] * scale
             if not answering:
                 change += _normalise(odds, logs, beliefs[node])
         for group in range(k):
             volumes[group] += degrees[node] * beliefs[node, group]
     return inside, change / len(beliefs)
+
+
+@inlined
+def _sum(values: Floats) -> float:
+    """A sum from both ends at once, as each addition waits for the one before."""
+    half, front, back = len(values) // 2, 0.0, 0.0
+    for index in range(half):
+        front += values[index]
+        back += values[unsigned(half + index)]
+    return float(front + back + (values[-1] if len(values) % 2 else 0.0))
 
 
 @kernel

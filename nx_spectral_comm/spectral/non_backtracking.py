@@ -50,24 +50,29 @@ def real_eigenpairs(
     `spectrum` belongs to the scaled Hessian at `least`, and sets how many are sought. For any that
     do not exist, the vectors are the next eigenvectors of H(least).
     """
-    size, count, converged = hessian.matrix.size, spectrum.wanted, spectrum.converged
+    size, count = hessian.matrix.size, spectrum.wanted
     if size <= _EXACT_UP_TO:
-        return *_roots(hessian, np.eye(size), count, least, _EXACT), converged
-    spanning = [
-        spectrum.vectors * inverse_root(hessian.diagonal(least))[:, None].astype(np.float32)
-    ]
-    values, vectors = _roots(hessian, _orthonormal(spanning), count, least, _ROUGH)
-    for quantile, tolerance in (0.3, _ROUGH), (1.0, _FINE):
-        if len(values) == 0:
-            break
-        r = float(np.quantile(values, quantile))
-        root = np.sqrt(hessian.diagonal(r))[:, None].astype(np.float32)
-        sought = count if quantile < 1 else max(1, int(np.sum(values > 0.7 * r)))
-        spectrum = leading_eigenpairs(hessian.scaled(r), sought, rng, guess=vectors * root)
-        spanning.append(spectrum.vectors / root)
-        converged &= spectrum.converged
-        values, vectors = _roots(hessian, _orthonormal(spanning), count, least, tolerance)
-    return values, vectors, converged
+        return *_roots(hessian, np.eye(size), count, least, _EXACT), spectrum.converged
+    converged, spanning = [], []
+
+    def scale(r: float) -> Floats:
+        return np.sqrt(hessian.diagonal(r))[:, None].astype(np.float32)
+
+    def roots_with(solve: Spectrum, r: float, most: int, tolerance: float) -> tuple[Floats, Floats]:
+        converged.append(solve.converged)
+        spanning.append(solve.vectors / scale(r))
+        basis = _orthonormal([block[:, :most] for block in spanning])
+        return _roots(hessian, basis, most, least, tolerance)
+
+    values, vectors = roots_with(spectrum, least, count, _ROUGH)
+    if len(values):
+        # One solve among the many low roots, and one at the top for the few near it.
+        r, top = float(np.quantile(values, 0.3)), int(np.sum(values > 0.7 * values[0]))
+        spectrum = leading_eigenpairs(hessian.scaled(r), count, rng, guess=vectors * scale(r))
+        r = float(roots_with(spectrum, r, top, _ROUGH)[0].max(initial=values[0]))
+        spectrum = leading_eigenpairs(hessian.scaled(r), top, rng, guess=vectors * scale(r))
+        values, vectors = roots_with(spectrum, r, count, _FINE)
+    return values, vectors, all(converged)
 
 
 def _orthonormal(blocks: list[Floats]) -> Floats:

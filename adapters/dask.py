@@ -9,13 +9,14 @@ from dask import compute, delayed
 from distributed import get_client
 
 from nx_spectral_comm.adapters.dask_matrix import BlockMatrix
-from nx_spectral_comm.arrays import Floats, Ints
+from nx_spectral_comm.arrays import Floats, Ints, groups
 from nx_spectral_comm.graphs.checks import check_size, checked_weights
 from nx_spectral_comm.graphs.edges import both_sides
 from nx_spectral_comm.graphs.graph import Graph, Nodes
 from nx_spectral_comm.graphs.matrix import SparseMatrix
 
 _ENTRIES_PER_BLOCK = 2_000_000
+_ENTRY = [("row", np.int32), ("column", np.int32), ("weight", np.float64)]
 
 
 def from_edges(
@@ -48,7 +49,7 @@ def from_edges(
             raise ValueError(f"There is no column {column!r}. The frame has {list(frame.columns)}.")
         if column != weight and frame[column].dtype.kind not in "iu":
             raise ValueError(f"Column {column!r} must hold integer ids, not {frame[column].dtype}.")
-    counts = compute(*(frame[end].value_counts(dropna=False) for end in (source, target)))
+    counts = compute(*(frame[end].value_counts(dropna=False, split_out=1) for end in columns[:2]))
     if any(count.index.hasnans for count in counts) or counts[0].empty:
         raise ValueError("The frame is empty, or an edge has a missing end. Drop such rows.")
     if not bipartite:
@@ -63,10 +64,12 @@ def from_edges(
     cuts = lengths.cumsum().searchsorted(np.linspace(0, lengths.sum(), pieces + 1)[1:-1])
     bounds = np.unique([0, *cuts, size]).tolist()
     names = [_compactly(side) for side in ids]
-    meta = _entries(frame[columns]._meta, names)
-    entries = frame[columns].map_partitions(_entries, names, meta=meta)
-    parts = entries.set_index("row", divisions=bounds).to_delayed()
-    built = [delayed(_block, nout=2)(*piece, size) for piece in zip(parts, bounds, bounds[1:])]
+    entry = np.dtype(_ENTRY[: len(columns)])
+    meta = {"block": np.int64, "entries": object}
+    parcels = frame[columns].map_partitions(_parcels, names, bounds, entry, meta=meta)
+    parts = parcels.set_index("block", divisions=list(range(len(bounds)))).to_delayed()
+    build = delayed(_block, nout=2)
+    built = [build(*piece, size, entry) for piece in zip(parts, bounds, bounds[1:])]
     futures = client.compute([result for pair in built for result in pair])
     loops = np.concatenate(client.gather(futures[1::2]))
     matrix = BlockMatrix.of(client, futures[::2], bounds)
@@ -86,23 +89,32 @@ def _positions(ids: Ints, names: Any) -> Ints:
     return positions.astype(np.int32)
 
 
-def _entries(edges: Any, names: list[Any]) -> Any:
-    """Each edge as two matrix entries."""
+def _parcels(edges: Any, names: list[Any], bounds: list[int], entry: Any) -> Any:
+    """Each edge as two matrix entries, packed as bytes for each block of rows.
+
+    Dask shuffles a few long values in far less time and memory than many short rows.
+    """
     sources, targets = (edges.iloc[:, end].to_numpy(np.int64) for end in (0, 1))
     rows, columns = _positions(sources, names[0]), _positions(targets, names[-1])
     columns += len(names[0]) * (len(names) - 1)
-    entries = {"row": np.append(rows, columns), "column": np.append(columns, rows)}
-    if edges.shape[1] > 2:
+    entries = np.empty(2 * len(edges), entry)
+    entries["row"], entries["column"] = np.append(rows, columns), np.append(columns, rows)
+    if "weight" in entry.names:
         values = edges.iloc[:, 2].to_numpy()
         weights = checked_weights(values, lambda e: (int(sources[e]), int(targets[e])))
         entries["weight"] = np.tile(weights, 2)
-    return pd.DataFrame(entries)
+    blocks = np.searchsorted(bounds[1:], entries["row"], "right").astype(np.int32)
+    packed = pd.Series([entries[members].tobytes() for members in groups(blocks)], dtype=object)
+    return pd.DataFrame({"block": np.arange(len(packed)), "entries": packed})
 
 
-def _block(entries: Any, start: int, stop: int, size: int) -> tuple[SparseMatrix, Floats]:
+def _block(
+    parcels: Any, start: int, stop: int, size: int, entry: Any
+) -> tuple[SparseMatrix, Floats]:
     """Some rows of the matrix, and their self-loops."""
-    rows, columns = entries.index.to_numpy(np.int32) - start, entries["column"].to_numpy()
-    weights = entries["weight"].to_numpy() if "weight" in entries else np.ones(len(rows))
+    entries = np.frombuffer(b"".join(parcels["entries"]), entry)
+    rows, columns = entries["row"] - start, entries["column"]
+    weights = entries["weight"] if "weight" in entry.names else np.ones(len(rows))
     is_loop = rows + start == columns
     loops = np.bincount(rows[is_loop], weights[is_loop], stop - start) / 2
     kept = ~is_loop & (weights > 0)

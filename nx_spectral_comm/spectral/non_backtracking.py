@@ -19,6 +19,7 @@ _TINY = 24  # Nodes for which the 2n x 2n form is the quickest way.
 _EXACT_UP_TO = 160  # Nodes for which the small space is the whole space.
 #: The last step towards a root, in a range of 2. The error is about its square.
 _ROUGH, _FINE, _EXACT = 0.05, 3e-3, 1e-8
+_REACH = 1.15  # A solve at r gives good null vectors for roots within this factor of r.
 
 
 def bulk_radius(hessian: Hessian, rng: Rng) -> float:
@@ -58,21 +59,27 @@ def real_eigenpairs(
     def scale(r: float) -> Floats:
         return np.sqrt(hessian.diagonal(r))[:, None].astype(np.float32)
 
-    def roots_with(solve: Spectrum, r: float, most: int, tolerance: float) -> tuple[Floats, Floats]:
-        converged.append(solve.converged)
-        spanning.append(solve.vectors / scale(r))
+    def add(solved: Spectrum, r: float) -> None:
+        converged.append(solved.converged)
+        spanning.append(solved.vectors / scale(r))
+
+    def roots(most: int, tolerance: float) -> tuple[Floats, Floats]:
         basis = _orthonormal([block[:, :most] for block in spanning])
         return _roots(hessian, basis, most, least, tolerance)
 
-    values, vectors = roots_with(spectrum, least, count, _ROUGH)
-    if len(values):
-        # One solve among the many low roots, and one at the top for the few near it.
-        r, top = float(np.quantile(values, 0.3)), int(np.sum(values > 0.7 * values[0]))
-        spectrum = leading_eigenpairs(hessian.scaled(r), count, rng, guess=vectors * scale(r))
-        r = float(roots_with(spectrum, r, top, _ROUGH)[0].max(initial=values[0]))
-        spectrum = leading_eigenpairs(hessian.scaled(r), top, rng, guess=vectors * scale(r))
-        values, vectors = roots_with(spectrum, r, count, _FINE)
-    return values, vectors, all(converged)
+    add(spectrum, least)
+    values, vectors = roots(count, _ROUGH)
+    if len(values) == 0:
+        return values, vectors, spectrum.converged
+    # Climb through the roots, with a solve near each band of them, and a last one at the top.
+    r, top = least, float(values[0])
+    while len(values := values[values > _REACH * r]):
+        r = float(np.median(values[values < _REACH**2 * values[-1]]))
+        add(leading_eigenpairs(hessian.scaled(r), len(values), rng, guess=vectors * scale(r)), r)
+        values = roots(max(int(np.sum(values > r * _REACH**0.5)), 1), _ROUGH)[0]
+        top = float(values.max(initial=top))
+    add(leading_eigenpairs(hessian.scaled(top), 1, rng, guess=vectors * scale(top)), top)
+    return *roots(count, _FINE), all(converged)
 
 
 def _orthonormal(blocks: list[Floats]) -> Floats:

@@ -58,12 +58,16 @@ def _plm(A: Any) -> Any:
 
 def _leiden(reference: Any, A: Any) -> dict[str, Any]:
     g, row = to_igraph(A), {"network": reference.name, "edges": A.nnz // 2}
+    seeds = SEEDS if A.nnz >= 2 * LARGE else SEEDS_IF_SMALL
     for name, call in {
         "": lambda seed: nsc.leiden(A, seed=seed).labels,
         "igraph ": lambda _: g.community_leiden("modularity").membership,
         "PLM ": lambda _: _plm(A),
     }.items():
-        runs = [timed(partial(call, seed)) for seed in range(SEEDS if A.nnz >= 2 * LARGE else SEEDS_IF_SMALL)]
+        runs = [
+            timed(partial(call, seed))
+            for seed in range(seeds)
+        ]
         row[f"{name}Q"] = np.mean([nsc.modularity(A, np.array(run.result)) for run in runs])
         row[f"{name}s"] = np.median([run.seconds for run in runs])
     return row | {"speed-up": row["igraph s"] / row["s"]}

@@ -11,7 +11,12 @@ from nx_spectral_comm.results.partition import GIVEN, SpectralPartition
 from nx_spectral_comm.spectral.assignment import k_means, unit_rows
 from nx_spectral_comm.spectral.components import Grouping, cluster, undivided
 from nx_spectral_comm.spectral.counting import counting_r
-from nx_spectral_comm.spectral.eigensolver import Accuracy, leading_eigenpairs
+from nx_spectral_comm.spectral.eigensolver import (
+    CLUSTERING,
+    Accuracy,
+    ignoring_tiny_gaps,
+    leading_eigenpairs,
+)
 from nx_spectral_comm.spectral.hessian import Hessian
 from nx_spectral_comm.spectral.operators import (
     Operator,
@@ -73,6 +78,8 @@ def laplacian(
         operator, reason, guess = _operator(matrix, cut), GIVEN, None
         top = 0.0 if cut == "ratio" else 1.0
         facts: dict[str, Any] = {}
+        # If we choose k at a gap too small to see, any nearby cut of the spectrum is as good.
+        accuracy = CLUSTERING if k else ignoring_tiny_gaps(matrix.size)
         if k is None:
             hessian = Hessian(matrix)
             signals = hessian.negative_part(counting_r(hessian, rng), rng, _FOR_GAPS).wanted
@@ -85,7 +92,7 @@ def laplacian(
             k = 2 + int((np.diff(values[1:]) * np.arange(2, len(values))).argmax())
             reason = f"the widest eigengap follows eigenvalue {k}"
             facts = {"eigenvalues": values, "threshold": float(values[k - 1 : k + 1].mean())}
-        spectrum = leading_eigenpairs(operator, k, rng, guess=guess)
+        spectrum = leading_eigenpairs(operator, k, rng, accuracy, guess=guess)
         points = spectrum.vectors
         if cut == "normalized":
             points = points * inverse_root(matrix.row_sums())[:, None]

@@ -47,6 +47,11 @@ CLUSTERING = Accuracy(0.03)
 _COUNT_RAN_AWAY = Accuracy(0.5, least_gap=0.1)
 
 
+def ignoring_tiny_gaps(size: int) -> Accuracy:
+    """`CLUSTERING`, without parting the crowded eigenvalues that take a large mesh so long."""
+    return CLUSTERING._replace(least_gap=0.003) if size > 20_000 else CLUSTERING
+
+
 class Spectrum(NamedTuple):
     """Eigenpairs from the greatest down. Any columns after `count` only speed convergence."""
 
@@ -129,6 +134,7 @@ def _iterate(
     inverse: ShiftedInverse | None = None,
 ) -> Spectrum:
     can_factorise = isinstance(space.operator.matrix, SparseMatrix) and not space.operator.low_rank
+    can_factorise &= not accuracy.least_gap  # Only tiny gaps make filters slow.
     candidate = inverse or (ShiftedInverse(space.operator) if can_factorise else None)
     for _ in steps(iter(range(_MAX_PASSES)), "eigenvectors"):
         count = most if above is None else min(most, int(np.sum(space.values > above + 1e-6)))

@@ -10,7 +10,13 @@ from numpy.polynomial import chebyshev
 
 from nx_spectral_comm.arrays import Floats, Rng
 from nx_spectral_comm.graphs.products import whole_lanes
-from nx_spectral_comm.spectral.eigensolver import Spectrum, leading_eigenpairs
+from nx_spectral_comm.spectral.eigensolver import (
+    CLUSTERING,
+    Accuracy,
+    Spectrum,
+    ignoring_tiny_gaps,
+    leading_eigenpairs,
+)
 from nx_spectral_comm.spectral.hessian import Hessian
 from nx_spectral_comm.spectral.operators import Operator, inverse_root
 from nx_spectral_comm.spectral.subspace import inner_products
@@ -33,10 +39,11 @@ def bulk_radius(hessian: Hessian, rng: Rng) -> float:
         adjacency, identity = Operator(hessian.matrix, np.zeros(size)).to_dense(), np.eye(size)
         companion = np.block([[adjacency, np.diag(1 - hessian.degrees)], [identity, 0 * identity]])
         return float(np.sqrt(np.linalg.eigvals(companion).real.max()))
+    accuracy = ignoring_tiny_gaps(size)  # Only the value is needed.
     while r > 1.0001:
         # H(r) has a negative eigenvalue all the way from 1 to the root sought.
-        spectrum = leading_eigenpairs(hessian.scaled(r), 1, rng)
-        values, _, _ = real_eigenpairs(hessian, spectrum, r, rng)
+        spectrum = leading_eigenpairs(hessian.scaled(r), 1, rng, accuracy)
+        values, _, _ = real_eigenpairs(hessian, spectrum, r, rng, accuracy)
         if len(values):
             return float(np.sqrt(values[0]))
         r = 1 + (r - 1) / 8
@@ -44,7 +51,7 @@ def bulk_radius(hessian: Hessian, rng: Rng) -> float:
 
 
 def real_eigenpairs(
-    hessian: Hessian, spectrum: Spectrum, least: float, rng: Rng
+    hessian: Hessian, spectrum: Spectrum, least: float, rng: Rng, accuracy: Accuracy = CLUSTERING
 ) -> tuple[Floats, Floats, bool]:
     """The greatest real eigenvalues above `least`, their vectors, and whether all converged.
 
@@ -63,6 +70,10 @@ def real_eigenpairs(
         converged.append(solved.converged)
         spanning.append(solved.vectors / scale(r))
 
+    def solve_at(r: float, most: int) -> None:
+        guess = vectors * scale(r)
+        add(leading_eigenpairs(hessian.scaled(r), most, rng, accuracy, guess=guess), r)
+
     def roots(most: int, tolerance: float) -> tuple[Floats, Floats]:
         basis = _orthonormal([block[:, :most] for block in spanning])
         return _roots(hessian, basis, most, least, tolerance)
@@ -75,10 +86,10 @@ def real_eigenpairs(
     r, top = least, float(values[0])
     while len(values := values[values > _REACH * r]):
         r = float(np.median(values[values < _REACH**2 * values[-1]]))
-        add(leading_eigenpairs(hessian.scaled(r), len(values), rng, guess=vectors * scale(r)), r)
+        solve_at(r, len(values))
         values = roots(max(int(np.sum(values > r * _REACH**0.5)), 1), _ROUGH)[0]
         top = float(values.max(initial=top))
-    add(leading_eigenpairs(hessian.scaled(top), 1, rng, guess=vectors * scale(top)), top)
+    solve_at(top, 1)
     return *roots(count, _FINE), all(converged)
 
 

@@ -59,7 +59,7 @@ class _Search:
     def run(self, network: Network, labels: Labels, effort: float) -> Labels:
         """Cross until a lineage settles, and with effort to spare start another."""
         # Small networks can afford more rounds, and need them to settle the last few nodes.
-        rounds = 1 + round(effort * np.clip((1.2e6 / network.work) ** 0.75, 0.4, 8))
+        rounds = 1 + int(0.7 + effort * np.clip((1.2e6 / network.work) ** 0.75, 0.25, 12))
         elders: list[Labels] = []
         quality, idle = network.quality(labels), 0
         for _ in steps(range(rounds), "tuning"):

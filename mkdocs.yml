@@ -17,7 +17,8 @@ nav:
       - Backend: results/backend.md
       - Latency: results/latency.md
       - Scale: results/scale.md
-      - Kinds of graph: results/kinds.md
+      - Small graphs: results/kinds.md
+      - Large graphs: results/large.md
       - Dask: results/cluster.md
   - Developing:
       - Plugins: plugins.md

@@ -18,6 +18,7 @@ SUITES = [
     "latency",
     "scale",
     "kinds",
+    "large",
     "cluster",
 ]
 RESULTS = Path(__file__).parent.parent / "docs" / "results"

@@ -1,17 +1,15 @@
-"""Every method on several kinds of graph, with default settings."""
+"""Every graph function on six kinds of small graph, through each interface."""
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from functools import partial
 from typing import Any
 
-import igraph as ig
 import networkx as nx
 import numpy as np
-import scipy.sparse as sp
 
 import nx_spectral_comm as nsc
-from benchmarks.measure import limited, markdown, timed, to_networkx
-from benchmarks.networks import planted, simple_graph, unipartite
+from benchmarks.measure import Run, markdown, timed, to_igraph, to_networkx
+from benchmarks.networks import kinds_of_graph, unipartite, upper_triangle
 
 SPECTRAL = [
     "leading_eigenvector",
@@ -20,63 +18,101 @@ SPECTRAL = [
     "bethe_hessian",
     "non_backtracking",
 ]
-OTHERS = ["louvain", "leiden", "ravasz", "greedy_modularity"]
-LIMIT = 6
+BIPARTITE = ["svd_ms", "brim", "barber_modularity"]
+REAL = [
+    "pgp",
+    "yeast_genetic_costanzo",
+    "pubmed",
+    "mesh_4elt",
+    "political_retweets",
+    "as_22july06",
+    "as_countries",
+    "condmat2003_lcc",
+    "road_luxembourg",
+    "astro_ph",
+]
+LEGEND = (
+    "A cell has the seconds from an array / igraph / NetworkX, and modularity in brackets. The "
+    "bipartite functions read the adjacency's upper triangle as a biadjacency."
+)
 
 
-def graphs(edges: int) -> dict[str, Any]:
-    rng, side = np.random.default_rng(0), int((edges / 2) ** 0.5)
-    grid = np.arange(side**2).reshape(side, side)
-    ends = np.append(grid[:-1], grid[:, :-1]), np.append(grid[1:], grid[:, 1:])
-    kept = rng.random(len(ends[0])) < 0.6
-    group = rng.integers(5, size=2 * side)
-    dense = np.triu(rng.random((2 * side,) * 2) * (1 + (group == group[:, None])), 1)
-    members = rng.integers(edges // 2, size=edges)
-    return {
-        "planted": planted(edges // 5, 8, 10, 0.3, seed=7)[0],
-        "attachment": simple_graph(
-            *np.transpose(ig.Graph.Barabasi(edges // 4, 4).get_edgelist()), edges // 4
-        ),
-        "mesh": simple_graph(*ends, side**2),
-        "road-like": simple_graph(ends[0][kept], ends[1][kept], side**2),
-        "dense weighted": sp.csr_array(dense + dense.T),
-        "small components": simple_graph(
-            members, members // 12 * 12 + rng.integers(12, size=edges), edges // 2 + 12
-        ),
-    }
+def _modularity(method: str, G: Any) -> float:
+    return nsc.detect(G, method).modularity
 
 
-def _quality(A: Any, method: str) -> float:
-    return nsc.detect(A, method).modularity
+def _unscored(function: Callable[[Any], Any], G: Any) -> None:
+    function(G)
 
 
-def _cell(A: Any, method: str) -> str:
-    call = partial(_quality, A, method)
-    run = timed(call) if A.nnz < 300_000 else limited(call, LIMIT)
-    return f"{run.seconds:.2g} ({run.result:.2f})" if isinstance(run.result, float) else run.result
+def _score(function: Callable[[Any, Any], float], G: Any, bipartite: bool) -> None:
+    graph = nsc.as_graph(G, bipartite=bipartite)
+    function(graph, np.arange(len(graph)) % 10)
+
+
+METHODS = [*SPECTRAL, "louvain", "leiden", "ravasz", "greedy_modularity", "svd_ms", "brim"]
+FUNCTIONS: dict[str, Callable[[Any], float | None]] = {
+    **{method: partial(_modularity, method) for method in METHODS},
+    "fiedler": partial(_unscored, nsc.fiedler),
+    "topological_overlap": partial(_unscored, nsc.topological_overlap),
+    "clustering_by_degree": partial(_unscored, nsc.clustering_by_degree),
+    "modularity": partial(_score, nsc.modularity, bipartite=False),
+    "barber_modularity": partial(_score, nsc.barber_modularity, bipartite=True),
+}
+
+
+def interfaces(A: Any, bipartite: bool) -> list[Any]:
+    """The graph as an array, and in igraph and NetworkX."""
+    return [A, to_igraph(A, bipartite), to_networkx(A, bipartite)]
+
+
+def cell(runs: list[Run]) -> str:
+    times = (run.result if isinstance(run.result, str) else f"{run.seconds:.2g}" for run in runs)
+    quality = f" ({runs[0].result:.2f})" if isinstance(runs[0].result, float) else ""
+    return " / ".join(times) + quality
+
+
+def column(
+    A: Any, forms: Callable[[Any, bool], list[Any]], time: Callable[[str, list[Any]], list[Run]]
+) -> dict[str, list[Run]]:
+    """Each function's runs, as `time` makes them on the `forms` of one graph."""
+    runs = {}
+    for bipartite in False, True:
+        inputs = forms(upper_triangle(A) if bipartite else A, bipartite)
+        names = [name for name in FUNCTIONS if (name in BIPARTITE) == bipartite]
+        runs |= {name: time(name, inputs) for name in names}
+    return runs
+
+
+def table(columns: dict[str, dict[str, list[Run]]]) -> str:
+    return markdown(
+        {"function": name} | {kind: cell(runs[name]) for kind, runs in columns.items()}
+        for name in FUNCTIONS
+    )
+
+
+def _best_of_two(name: str, inputs: list[Any]) -> list[Run]:
+    return [timed(partial(FUNCTIONS[name], G), 2) for G in inputs]
 
 
 def _against_louvain(name: str) -> dict[str, Any]:
+    """Louvain's time depends much on its seed, so all take the median of three."""
     G = to_networkx(unipartite(name)[0])
-    louvain = timed(partial(nx.community.louvain_communities, G, seed=0))
-    row = {
-        "network": name,
-        "NetworkX's Louvain": f"{louvain.seconds:.2g} ({nsc.modularity(G, louvain.result):.2f})",
-    }
-    runs = {method: timed(partial(_quality, G, method)) for method in SPECTRAL}
-    return row | {method: f"{run.seconds:.2g} ({run.result:.2f})" for method, run in runs.items()}
+    calls = {"NetworkX's Louvain": nx.community.louvain_communities}
+    calls |= {method: getattr(nsc, method) for method in SPECTRAL}
+    row = {"network": name}
+    for label, call in calls.items():
+        runs = [timed(partial(call, G, seed=seed)) for seed in range(3)]
+        quality = np.mean([nsc.modularity(G, run.result) for run in runs])
+        row[label] = cell([Run(quality, np.median([run.seconds for run in runs]))])
+    return row
 
 
 def run() -> Iterator[str]:
-    yield f"Each cell has seconds, and modularity in brackets. A timeout is more than {LIMIT} s."
-    yield "## From a NetworkX graph, beside NetworkX's Louvain"
-    yield markdown(
-        map(_against_louvain, ["pgp", "pubmed", "as_22july06", "mesh_4elt", "condmat2003_lcc"])
-    )
-    for edges in 100, 10_000, 100_000:
-        yield f"## About {edges:,} edges, from an array"
-        kinds = graphs(edges)
-        yield markdown(
-            {"method": method} | {kind: _cell(A, method) for kind, A in kinds.items()}
-            for method in SPECTRAL + OTHERS
-        )
+    yield "## From a NetworkX graph of 20,000 edges or more, beside NetworkX's Louvain"
+    yield "Median seconds of three seeds, and mean modularity in brackets."
+    yield markdown(map(_against_louvain, REAL))
+    for edges in 100, 10_000:
+        yield f"## About {edges:,} edges\n\n{LEGEND}"
+        kinds = kinds_of_graph(edges)
+        yield table({kind: column(A, interfaces, _best_of_two) for kind, A in kinds})

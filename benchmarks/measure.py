@@ -5,7 +5,7 @@ import gc
 import multiprocessing
 import re
 import time
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Iterable, Iterator
 from pathlib import Path
 from typing import Any, NamedTuple
 
@@ -45,13 +45,15 @@ def measure(call: Callable[[], Any], repeats: int = 1) -> Run:
 
 
 def limited(call: Callable[[], Any], seconds: float) -> Run:
-    """Measure in a forked child. The result is "timeout" or "error" if it does not finish."""
+    """Measure in a forked child. The result is "timeout", "refused" or "error" if it fails."""
     context = multiprocessing.get_context("fork")
     receiver, sender = context.Pipe(duplex=False)
 
     def report() -> None:
         try:
             sender.send(measure(call))
+        except MemoryError:
+            sender.send(Run("refused", np.nan))
         except Exception:
             sender.send(Run("error", np.nan))
 
@@ -83,15 +85,37 @@ def markdown(rows: Iterable[dict[str, Any]]) -> str:
     return str(pd.DataFrame(cells).fillna("").to_markdown(index=False, disable_numparse=True))
 
 
-def _edges(A: Any) -> list[list[int]]:
-    return list(np.transpose(sp.triu(A).nonzero()).tolist())
+def _edges(A: Any, bipartite: bool) -> Iterator[tuple[int, int, float]]:
+    entries = sp.coo_array(A) if bipartite else sp.triu(A)
+    targets = entries.col + A.shape[0] * bipartite
+    return zip(entries.row.tolist(), targets.tolist(), entries.data.tolist())
 
 
-def to_igraph(A: Any) -> Any:
-    return ig.Graph(A.shape[0], _edges(A))
+def _sides(A: Any, bipartite: bool) -> list[bool]:
+    return [False] * A.shape[0] + [True] * A.shape[1] * bipartite
 
 
-def to_networkx(A: Any) -> Any:
-    G = nx.empty_graph(A.shape[0])
-    G.add_edges_from(_edges(A))
+def _is_weighted(A: Any) -> bool:
+    return bool(np.any(A.data != 1))
+
+
+def to_igraph(A: Any, bipartite: bool = False) -> Any:
+    sides = _sides(A, bipartite)
+    g = ig.Graph(len(sides), [edge[:2] for edge in _edges(A, bipartite)])
+    if _is_weighted(A):
+        g.es["weight"] = [edge[2] for edge in _edges(A, bipartite)]
+    if bipartite:
+        g.vs["type"] = sides
+    return g
+
+
+def to_networkx(A: Any, bipartite: bool = False) -> Any:
+    sides = _sides(A, bipartite)
+    G = nx.empty_graph(len(sides))
+    if _is_weighted(A):
+        G.add_weighted_edges_from(_edges(A, bipartite))
+    else:
+        G.add_edges_from(edge[:2] for edge in _edges(A, bipartite))
+    if bipartite:
+        nx.set_node_attributes(G, dict(enumerate(sides)), "bipartite")
     return G

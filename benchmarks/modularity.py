@@ -64,10 +64,7 @@ def _leiden(reference: Any, A: Any) -> dict[str, Any]:
         "igraph ": lambda _: g.community_leiden("modularity").membership,
         "PLM ": lambda _: _plm(A),
     }.items():
-        runs = [
-            timed(partial(call, seed))
-            for seed in range(seeds)
-        ]
+        runs = [timed(partial(call, seed)) for seed in range(seeds)]
         row[f"{name}Q"] = np.mean([nsc.modularity(A, np.array(run.result)) for run in runs])
         row[f"{name}s"] = np.median([run.seconds for run in runs])
     return row | {"speed-up": row["igraph s"] / row["s"]}

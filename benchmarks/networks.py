@@ -1,6 +1,7 @@
 """Inputs for benchmarks and tests: public networks from a data folder, and generated ones."""
 
 import os
+from collections.abc import Iterator
 from pathlib import Path
 from typing import Any
 
@@ -110,6 +111,46 @@ def planted_bipartite(
     rows, columns = _Side(rng, p, k, tail), _Side(rng, q, k, tail)
     matrix = binary(*_planted_edges(rows, columns, edges, mixing), (p, q))
     return matrix, np.append(rows.groups, columns.groups)
+
+
+def upper_triangle(A: Any) -> Any:
+    return sp.csr_array(sp.triu(A))
+
+
+def _attachment(size: int, links: int, rng: np.random.Generator) -> Any:
+    """Each new node links to ends of earlier edges, which is in proportion to degree."""
+    sources = np.arange(size * links) // links
+    slots = (rng.random(len(sources)) * 2 * links * sources).astype(int)
+    # An odd slot is an earlier edge's target, which may itself be a copy.
+    while (copies := slots % 2 == 1).any():
+        slots[copies] = slots[slots[copies] // 2]
+    return simple_graph(sources, sources[slots // 2], size)
+
+
+def _grid(edges: int, share_kept: float, rng: np.random.Generator) -> Any:
+    side = int((edges / share_kept / 2) ** 0.5)
+    grid = np.arange(side**2).reshape(side, side)
+    ends = np.array([np.append(grid[:-1], grid[:, :-1]), np.append(grid[1:], grid[:, 1:])])
+    return simple_graph(*ends[:, rng.random(ends.shape[1]) < share_kept], side**2)
+
+
+def kinds_of_graph(edges: int) -> Iterator[tuple[str, Any]]:
+    """Six graphs of about so many edges, one at a time. All but the last are connected."""
+    rng = np.random.default_rng(0)
+
+    def connected(A: Any) -> Any:
+        return largest_component(A, np.zeros(A.shape[0]))[0]
+
+    yield "planted", connected(planted(edges // 5, 8, 10, 0.3, seed=7)[0])
+    yield "attachment", _attachment(edges // 4, 4, rng)
+    yield "mesh", _grid(edges, 1, rng)
+    yield "road-like", connected(_grid(edges, 0.6, rng))
+    group = rng.integers(5, size=int((2 * edges) ** 0.5))
+    dense = np.triu(rng.random((len(group),) * 2) * (1 + (group == group[:, None])), 1)
+    yield "dense weighted", sp.csr_array(dense + dense.T)
+    members = rng.integers(edges // 2, size=edges)
+    partners = members // 12 * 12 + rng.integers(12, size=edges)
+    yield "small components", simple_graph(members, partners, edges // 2 + 12)
 
 
 def expression(genes: int, samples: int, modules: int, seed: int = 0) -> Any:

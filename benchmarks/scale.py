@@ -9,7 +9,7 @@ import numpy as np
 from sklearn.metrics import adjusted_mutual_info_score as ami
 
 import nx_spectral_comm as nsc
-from benchmarks.measure import markdown, measure, timed, to_igraph, to_networkx
+from benchmarks.measure import markdown, measure, timed
 from benchmarks.networks import largest_component, planted, planted_bipartite
 from nx_spectral_comm.graphs.products import empty_block
 from nx_spectral_comm.runtime.threads import each
@@ -80,13 +80,6 @@ def _bandwidth() -> float:
         )
 
 
-def _conversion(A: Any) -> dict[str, Any]:
-    row = {"edges": A.nnz // 2, "array s": timed(partial(nsc.as_graph, A)).seconds}
-    for host, make in ("igraph", to_igraph), ("NetworkX", to_networkx):
-        row[f"{host} s"] = timed(partial(nsc.as_graph, make(A)), 1 if A.nnz > 10**6 else 3).seconds
-    return row
-
-
 def run() -> Iterator[str]:
     inputs = [_one_mode(10**6), _one_mode(10**7)]
     rows = [_growth(name, method, inputs) for name, method in METHODS.items()]
@@ -117,9 +110,6 @@ def run() -> Iterator[str]:
         "random: from the cache on the smaller graph, and from memory on the larger."
     )
     yield markdown(_product(A) for A, _ in inputs)
-
-    yield "## Conversion, which each interface adds to a method's time"
-    yield markdown(_conversion(A) for A, _ in [_one_mode(100), _one_mode(10_000), inputs[0]])
 
     del inputs, tables
     A, truth = planted(5_000_000, 20, 40, 0.35)

@@ -23,6 +23,7 @@ FIXED_K = {
 }
 FREE_K = {"louvain": [{}], "leiden": [{}]}
 BIPARTITE = ("svd_ms", "brim")
+ADAPTED = [method for method in FIXED_K if method not in ("greedy_modularity", "brim")]
 
 
 def _shape(rng, size):

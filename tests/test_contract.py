@@ -12,17 +12,8 @@ import pytest
 import nx_spectral_comm as nsc
 from nx_spectral_comm.adapters import igraph as igraph_adapter
 from tests.helpers import as_set, same, to_igraph, with_weights
-from tests.sweep import BIPARTITE, FIXED_K, FREE_K, check
+from tests.sweep import ADAPTED, BIPARTITE, FIXED_K, FREE_K, check
 
-ADAPTED = [
-    "leading_eigenvector",
-    "multiway_spectral",
-    "laplacian",
-    "bethe_hessian",
-    "non_backtracking",
-    "ravasz",
-    "svd_ms",
-]
 EVERY = [*FIXED_K, *FREE_K]
 ONE_MODE = [method for method in EVERY if method not in BIPARTITE]
 

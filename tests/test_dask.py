@@ -66,6 +66,13 @@ def test_bipartite(client):
     assert ami(local.labels, spread.labels) >= 0.99 and spread.detectable == 3
 
 
+def test_empty_partitions_and_blocks(client):
+    edges = pd.DataFrame({"source": [0, 0, 0, 0, 5, 5], "target": [1, 2, 3, 4, 5, 5]})
+    frame = dd.from_pandas(edges, 6)
+    graph = from_edges(frame[frame.target != 2])
+    assert list(graph.nodes) == [0, 1, 3, 4, 5] and list(graph.degrees()) == [3, 1, 1, 1, 4]
+
+
 def test_errors(graphs):
     with pytest.raises(ValueError, match=r"leiden needs the whole graph.*bethe_hessian"):
         nsc.leiden(graphs[1])

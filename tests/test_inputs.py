@@ -15,6 +15,7 @@ from benchmarks.networks import bipartite, unipartite
 from nx_spectral_comm.adapters import igraph as on_igraph
 from nx_spectral_comm.adapters import networkx as on_networkx
 from tests.helpers import as_set, to_igraph
+from tests.sweep import ADAPTED
 
 A = nx.to_numpy_array(nx.karate_club_graph())
 
@@ -40,6 +41,25 @@ def test_untidy_read_only_csr_is_read_and_left_alone():
         array.flags.writeable = False
     assert dense(matrix).tolist() == [[0, 3, 0], [3, 0, 5], [0, 5, 0]]
     assert dense(matrix, weight=None).tolist() == [[0, 1, 0], [1, 0, 1], [0, 1, 0]]
+
+
+@pytest.mark.parametrize(
+    ("data", "indices", "indptr"),
+    [
+        ([2, 1, 1, 2], [2, 1, 0, 0], [0, 2, 3, 4]),  # Unsorted.
+        ([1, 1, 1, 1, 1, 1], [1, 2, 2, 0, 0, 0], [0, 3, 4, 6]),  # Repeated.
+        ([1, 2, 1, 0, 2, 0], [1, 2, 0, 2, 0, 1], [0, 2, 4, 6]),  # With zeros.
+    ],
+)
+def test_symmetric_but_untidy_csr_is_tidied(data, indices, indptr):
+    matrix = nsc.as_graph(sp.csr_array((np.array(data, float), indices, indptr))).matrix
+    assert (matrix.indices.tolist(), matrix.data.tolist()) == ([1, 2, 0, 0], [1, 2, 1, 2])
+
+
+@pytest.mark.parametrize("bad", [-1, np.nan, np.inf])
+def test_symmetric_csr_with_bad_weights_is_refused(bad):
+    with pytest.raises(ValueError, match=r"Edge \(0, 1\)"):
+        nsc.as_graph(sp.csr_array(np.array([[0, bad], [bad, 0]])))
 
 
 def test_round_off_is_not_direction_but_a_real_difference_is():
@@ -191,14 +211,7 @@ def test_two_mode_pajek_files_match_their_edge_lists(data, tmp_path):
     "name", ["yeast_vonmering", "pgp", "condmat2003_lcc", "ctd_chemical_disease"]
 )
 def test_real_networks_through_both_adapters(data, name):
-    methods = [
-        "leading_eigenvector",
-        "multiway_spectral",
-        "laplacian",
-        "bethe_hessian",
-        "non_backtracking",
-        "ravasz",
-    ]
+    methods = [method for method in ADAPTED if method != "svd_ms"]
     if name.startswith("ctd"):
         G, methods = nx.bipartite.from_biadjacency_matrix(bipartite(name)), [*methods, "svd_ms"]
     else:

@@ -7,7 +7,8 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 import nx_spectral_comm as nsc
-from tests.helpers import groups, to_igraph
+from nx_spectral_comm.runtime.hints import CACHED_NODES
+from tests.helpers import ami, groups, to_igraph
 from tests.sweep import BIPARTITE, FIXED_K, FREE_K
 
 METHODS = pytest.mark.parametrize("method", [*FIXED_K, *FREE_K])
@@ -78,3 +79,10 @@ def test_iterative_routes_keep_scale_and_input(method):
     before = A.copy()
     assert list(nsc.detect(A, method).labels) == list(nsc.detect(A * 1.3e7, method).labels)
     assert (before != A).nnz == 0
+
+
+def test_graphs_large_enough_to_prefetch_on():
+    A, truth = groups(4 * CACHED_NODES + 5000, 5, degree=10, mixing=0.05)
+    assert ami(nsc.leiden(A).labels, truth) > 0.95
+    value, vector = nsc.fiedler(A)
+    assert np.linalg.norm(A.sum(axis=1) * vector - A @ vector - value * vector) < 1e-7 * value

@@ -66,6 +66,21 @@ def test_non_backtracking_equals_the_explicit_matrix(G):
     assert found.k > 1 and found.eigenvalues == pytest.approx(outliers[::-1], rel=1e-4)
 
 
+@pytest.mark.parametrize("weighted", [False, True])
+def test_non_backtracking_roots_far_apart_make_the_hessian_singular(weighted):
+    G = nx.disjoint_union_all(nx.barabasi_albert_graph(150, m, m) for m in (2, 4, 8, 16))
+    G.add_edges_from(nx.gnm_random_graph(600, 100, 0).edges)
+    G = with_weights(G, low=0.5) if weighted else G
+    found, hessian = nsc.non_backtracking(G), Hessian(nsc.as_graph(G).scale_free().matrix)
+
+    def negative_eigenvalues(r):
+        return np.count_nonzero(np.linalg.eigvalsh(hessian.negated(r).to_dense()) > 0)
+
+    assert len(found.eigenvalues) >= 3
+    for rank, root in enumerate(found.eigenvalues):
+        assert negative_eigenvalues(1.005 * root) <= rank < negative_eigenvalues(0.995 * root)
+
+
 def test_a_spent_budget_is_reported(monkeypatch):
     monkeypatch.setattr(eigensolver, "_MAX_BLOCK_PRODUCTS", 2)
     with pytest.warns(nsc.ConvergenceWarning):

@@ -1,6 +1,6 @@
 """Two instructions that numba does not find: each a plain function with a compiled twin."""
 
-from typing import Any
+from typing import Any, SupportsIndex
 
 from llvmlite import ir
 from numba import types
@@ -14,7 +14,7 @@ LANES = 8
 CACHED_NODES = 50_000
 
 
-def prefetch(array: NDArray[Any], position: int) -> None:
+def prefetch(array: NDArray[Any], position: SupportsIndex) -> None:
     """Tell the processor that ``array.flat[position]`` is about to be read."""
 
 

@@ -136,7 +136,7 @@ def _singular_points(series: Floats, most: int, tolerance: float) -> tuple[Float
         return np.tensordot(np.cos(np.arange(len(terms)) * np.arccos(x)), terms, 1)
 
     at_end, columns = np.linalg.eigh(at(1.0, series))
-    roots = np.empty(min(most, np.count_nonzero(at_end < -1e-9)))
+    roots = np.empty(min(most, int(np.count_nonzero(at_end < -1e-9))))
     x, left, right, rank = 0.0, -1.0, 1.0, 0
     while rank < len(roots):
         values, vectors = np.linalg.eigh(at(x, series))

@@ -1,0 +1,46 @@
+"""Every graph function on six kinds of large graph."""
+
+from collections.abc import Iterator
+from functools import partial
+from typing import Any
+
+from benchmarks.kinds import FUNCTIONS, LEGEND, cell, column, interfaces, table
+from benchmarks.measure import Run, limited, markdown, timed, to_igraph, to_networkx
+from benchmarks.networks import kinds_of_graph
+
+LIMIT, LARGER_LIMIT = 20, 60
+WORTH_ENLARGING = 5  # Seconds at a tenth of the size.
+
+
+def _within_limit(name: str, inputs: list[Any]) -> list[Run]:
+    first = limited(partial(FUNCTIONS[name], inputs[0]), LIMIT)
+    others = [] if isinstance(first.result, str) else inputs[1:]
+    return [first, *(limited(partial(FUNCTIONS[name], G), 2 * LIMIT) for G in others)]
+
+
+def _if_promising(smaller: dict[str, list[Run]], name: str, inputs: list[Any]) -> list[Run]:
+    if not smaller[name][0].seconds <= WORTH_ENLARGING:
+        return [Run("not run", 0)]
+    return [limited(partial(FUNCTIONS[name], inputs[0]), LARGER_LIMIT)]
+
+
+def run() -> Iterator[str]:
+    smaller = {kind: column(A, interfaces, _within_limit) for kind, A in kinds_of_graph(10**6)}
+    yield f"## About 1 million edges\n\n{LEGEND} A timeout is {LIMIT} s from an array."
+    yield table(smaller)
+
+    larger, hosted = {}, []
+    for kind, A in kinds_of_graph(10**7):
+        larger[kind] = column(A, lambda A, _: [A], partial(_if_promising, smaller[kind]))
+        runs = [timed(partial(FUNCTIONS["leiden"], host(A))) for host in (to_igraph, to_networkx)]
+        hosted.append({"kind": kind, "leiden": cell(larger[kind]["leiden"] + runs)})
+    yield (
+        f"## About 10 million edges, from an array\n\nA timeout is {LARGER_LIMIT} s. What took "
+        f"over {WORTH_ENLARGING} s on 1 million edges is not run. A refusal is for memory."
+    )
+    yield table(larger)
+    yield (
+        "## About 10 million edges, through each interface\n\nAn interface adds the same "
+        "conversion to every function, so one stands for all."
+    )
+    yield markdown(hosted)

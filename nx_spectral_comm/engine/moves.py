@@ -12,7 +12,8 @@ from nx_spectral_comm.runtime.hints import CACHED_NODES, prefetch
 #: A move must gain more than this share of the weights involved. That is above their round-off
 #: in single precision, so every move truly gains and the search cannot cycle.
 _SLACK = 2e-7
-_RUN, _AHEAD = 16, 12
+_RUN = 16
+_AHEAD = 12  # Nodes.
 # A table of `totals` has one row a group, so that all about the group is in one cache line: its
 # two masses, the weight to it from the node at hand, and a note that each kernel uses its own way.
 _LINK, _NOTE, _COLUMNS = 2, 3, 4
@@ -47,6 +48,7 @@ def _look_ahead(network: Network, labels: Labels, table: Floats, order: Ints, at
     prefetch(indptr, far)
     prefetch(mass, 2 * far)
     prefetch(labels, far)
+    # The first eight cache lines of a row; the processor sees the rest coming.
     for entry in range(indptr[near], min(indptr[near + 1] + 15, indptr[near] + 128), 16):
         prefetch(indices, entry)
         prefetch(weights, entry)

@@ -79,7 +79,8 @@ def laplacian(
         top = 0.0 if cut == "ratio" else 1.0
         facts: dict[str, Any] = {}
         # If we choose k at a gap too small to see, any nearby cut of the spectrum is as good.
-        accuracy = CLUSTERING if k else ignoring_tiny_gaps(matrix.size)
+        # With the ratio cut, hubs make every gap look that small.
+        accuracy = CLUSTERING if k or cut == "ratio" else ignoring_tiny_gaps(matrix.size)
         if k is None:
             hessian = Hessian(matrix)
             signals = hessian.negative_part(counting_r(hessian, rng), rng, _FOR_GAPS).wanted

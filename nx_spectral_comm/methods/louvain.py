@@ -105,8 +105,8 @@ def leiden_stages(
         network, unit = potts_network(graph, resolution)
     else:
         network, unit = modularity_network(graph, "leiden", resolution), graph.weight_unit()
-    *earlier, labels = leiden_levels(network, rng, theta / unit)
-    yield from (*earlier, labels)
+    for labels in leiden_levels(network, rng, theta / unit):
+        yield labels
     for _ in range(_FURTHER_ITERATIONS):
         labels = leiden_pass(network, labels, rng)
     yield connected(network, labels)

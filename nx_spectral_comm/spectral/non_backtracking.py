@@ -23,7 +23,7 @@ from nx_spectral_comm.spectral.subspace import inner_products
 
 _TINY = 24  # Nodes for which the 2n x 2n form is the quickest way.
 _EXACT_UP_TO = 160  # Nodes for which the small space is the whole space.
-#: The last step towards a root, in a range of 2. The error is about its square.
+#: The last step towards a root, relative to it. The error is about its square.
 _ROUGH, _FINE, _EXACT = 0.05, 3e-3, 1e-8
 _REACH = 1.15  # A solve at r gives good null vectors for roots within this factor of r.
 
@@ -61,36 +61,46 @@ def real_eigenpairs(
     size, count = hessian.matrix.size, spectrum.wanted
     if size <= _EXACT_UP_TO:
         return *_roots(hessian, np.eye(size), count, least, _EXACT), spectrum.converged
-    converged, spanning = [], []
-
-    def scale(r: float) -> Floats:
-        return np.sqrt(hessian.diagonal(r))[:, None].astype(np.float32)
-
-    def add(solved: Spectrum, r: float) -> None:
-        converged.append(solved.converged)
-        spanning.append(solved.vectors / scale(r))
+    span = _NullSpan(hessian, spectrum, least)
+    values, vectors = span.roots(count, _ROUGH)
+    if len(values) == 0:
+        return values, vectors, span.converged
 
     def solve_at(r: float, most: int) -> None:
-        guess = vectors * scale(r)
-        add(leading_eigenpairs(hessian.scaled(r), most, rng, accuracy, guess=guess), r)
+        guess = vectors * _scale(hessian, r)
+        span.add(leading_eigenpairs(hessian.scaled(r), most, rng, accuracy, guess=guess), r)
 
-    def roots(most: int, tolerance: float) -> tuple[Floats, Floats]:
-        basis = _orthonormal([block[:, :most] for block in spanning])
-        return _roots(hessian, basis, most, least, tolerance)
-
-    add(spectrum, least)
-    values, vectors = roots(count, _ROUGH)
-    if len(values) == 0:
-        return values, vectors, spectrum.converged
     # Climb through the roots, with a solve near each band of them, and a last one at the top.
     r, top = least, float(values[0])
     while len(values := values[values > _REACH * r]):
         r = float(np.median(values[values < _REACH**2 * values[-1]]))
         solve_at(r, len(values))
-        values = roots(max(int(np.sum(values > r * _REACH**0.5)), 1), _ROUGH)[0]
+        values = span.roots(max(int(np.sum(values > r * _REACH**0.5)), 1), _ROUGH)[0]
         top = float(values.max(initial=top))
     solve_at(top, 1)
-    return *roots(count, _FINE), all(converged)
+    return *span.roots(count, _FINE), span.converged
+
+
+def _scale(hessian: Hessian, r: float) -> Floats:
+    """The factor from a vector of H(r) to one of its scaled form."""
+    return np.sqrt(hessian.diagonal(r))[:, None].astype(np.float32)
+
+
+class _NullSpan:
+    """The Hessian's least eigenvectors at several r, which nearly span its null vectors."""
+
+    def __init__(self, hessian: Hessian, spectrum: Spectrum, least: float) -> None:
+        self.hessian, self.least, self.converged = hessian, least, True
+        self.blocks: list[Floats] = []
+        self.add(spectrum, least)
+
+    def add(self, spectrum: Spectrum, r: float) -> None:
+        self.blocks.append(spectrum.vectors / _scale(self.hessian, r))
+        self.converged &= spectrum.converged
+
+    def roots(self, count: int, tolerance: float) -> tuple[Floats, Floats]:
+        basis = _orthonormal([block[:, :count] for block in self.blocks])
+        return _roots(self.hessian, basis, count, self.least, tolerance)
 
 
 def _orthonormal(blocks: list[Floats]) -> Floats:
@@ -110,25 +120,23 @@ def _roots(
     """The greatest values of mu at which H(mu), projected on `basis`, is singular."""
     # In u = 1 / mu, u^2 H is a quadratic without weights, and smooth with them.
     degree = 2 if not hessian.is_weighted else 40 if len(basis) <= _EXACT_UP_TO else 8
-    low, high = 1 / (hessian.degrees.max() + least + 1), 1 / least
     nodes = chebyshev.chebpts1(degree + 1)
     padded = np.pad(basis, ((0, 0), (0, whole_lanes(basis.shape[1]) - basis.shape[1])))
     image, samples = np.empty_like(padded), []
-    for u in low + (high - low) * (nodes + 1) / 2:
+    for u in (nodes + 1) / 2 / least:
         hessian.negated(1 / u).apply(padded, image, scale=-u * u)
         samples.append(inner_products(basis, image)[:, : basis.shape[1]])
     series = np.tensordot(np.linalg.inv(chebyshev.chebvander(nodes, degree)), samples, 1)
     roots, columns = _singular_points(series, count if least > 1 else 0, tolerance)
-    values = 1 / (low + (high - low) * (roots + 1) / 2)
-    return values, basis @ columns[:, :count].astype(basis.dtype)
+    return 2 * least / (roots + 1), basis @ columns[:, :count].astype(basis.dtype)
 
 
 def _singular_points(series: Floats, most: int, tolerance: float) -> tuple[Floats, Floats]:
     """Where a Chebyshev series of matrices, positive definite at -1, gains negative eigenvalues.
 
     Returns those points and their null vectors, followed by the other eigenvectors at 1. Newton's
-    method finds them. One decomposition serves all that lie within `tolerance` of it, which keeps
-    the vectors of a repeated root independent.
+    method finds them. One decomposition serves all that lie near it, by a share `tolerance` of
+    the way from -1, which keeps the vectors of a repeated root independent.
     """
     slopes = chebyshev.chebder(series)
 
@@ -143,8 +151,9 @@ def _singular_points(series: Floats, most: int, tolerance: float) -> tuple[Float
         wanted = vectors[:, : len(roots)]
         falls = -np.einsum("ij,ij->j", wanted, at(x, slopes) @ wanted)
         steps = values[: len(roots)] / np.maximum(falls, 1e-12)
-        while rank < len(roots) and min(abs(steps[rank]), right - left) <= tolerance:
-            roots[rank] = x + np.clip(steps[rank], -tolerance, tolerance)
+        reach = tolerance * (x + 1)
+        while rank < len(roots) and min(abs(steps[rank]), right - left) <= reach:
+            roots[rank] = x + np.clip(steps[rank], -reach, reach)
             columns[:, rank] = vectors[:, rank]
             right, rank = 1.0, rank + 1
         if rank < len(roots):

@@ -90,7 +90,7 @@ def _sweep(
 
 @inlined
 def _sum(values: Floats) -> float:
-    """A sum from both ends at once, as each addition waits for the one before."""
+    """A sum of two halves at once, as each addition waits for the one before."""
     half, front, back = len(values) // 2, 0.0, 0.0
     for index in range(half):
         front += values[index]

@@ -9,7 +9,7 @@ import numpy as np
 
 import nx_spectral_comm as nsc
 from benchmarks.measure import Run, markdown, timed, to_igraph, to_networkx
-from benchmarks.networks import kinds_of_graph, unipartite, upper_triangle
+from benchmarks.networks import kinds_of_graph, unipartite
 
 SPECTRAL = [
     "leading_eigenvector",
@@ -33,7 +33,7 @@ REAL = [
 ]
 LEGEND = (
     "A cell has the seconds from an array / igraph / NetworkX, and modularity in brackets. The "
-    "bipartite functions read the adjacency's upper triangle as a biadjacency."
+    "bipartite functions read the adjacency of a graph half the size as a biadjacency."
 )
 
 
@@ -61,6 +61,14 @@ FUNCTIONS: dict[str, Callable[[Any], float | None]] = {
 }
 
 
+Pair = tuple[Any, Any]  # An adjacency and a biadjacency.
+
+
+def pairs(edges: int) -> Iterator[tuple[str, Pair]]:
+    for (kind, A), (_, half) in zip(kinds_of_graph(edges), kinds_of_graph(edges // 2)):
+        yield kind, (A, half)
+
+
 def interfaces(A: Any, bipartite: bool) -> list[Any]:
     """The graph as an array, and in igraph and NetworkX."""
     return [A, to_igraph(A, bipartite), to_networkx(A, bipartite)]
@@ -68,17 +76,17 @@ def interfaces(A: Any, bipartite: bool) -> list[Any]:
 
 def cell(runs: list[Run]) -> str:
     times = (run.result if isinstance(run.result, str) else f"{run.seconds:.2g}" for run in runs)
-    quality = f" ({runs[0].result:.2f})" if isinstance(runs[0].result, float) else ""
+    quality = f" ({runs[0].result:z.2f})" if isinstance(runs[0].result, float) else ""
     return " / ".join(times) + quality
 
 
 def column(
-    A: Any, forms: Callable[[Any, bool], list[Any]], time: Callable[[str, list[Any]], list[Run]]
+    pair: Pair, forms: Callable[[Any, bool], list[Any]], time: Callable[[str, list[Any]], list[Run]]
 ) -> dict[str, list[Run]]:
-    """Each function's runs, as `time` makes them on the `forms` of one graph."""
+    """Each function's runs, as `time` makes them on the `forms` of one kind of graph."""
     runs = {}
-    for bipartite in False, True:
-        inputs = forms(upper_triangle(A) if bipartite else A, bipartite)
+    for A, bipartite in zip(pair, (False, True)):
+        inputs = forms(A, bipartite)
         names = [name for name in FUNCTIONS if (name in BIPARTITE) == bipartite]
         runs |= {name: time(name, inputs) for name in names}
     return runs
@@ -114,5 +122,4 @@ def run() -> Iterator[str]:
     yield markdown(map(_against_louvain, REAL))
     for edges in 100, 10_000:
         yield f"## About {edges:,} edges\n\n{LEGEND}"
-        kinds = kinds_of_graph(edges)
-        yield table({kind: column(A, interfaces, _best_of_two) for kind, A in kinds})
+        yield table({kind: column(pair, interfaces, _best_of_two) for kind, pair in pairs(edges)})

@@ -4,9 +4,8 @@ from collections.abc import Iterator
 from functools import partial
 from typing import Any
 
-from benchmarks.kinds import FUNCTIONS, LEGEND, cell, column, interfaces, table
+from benchmarks.kinds import FUNCTIONS, LEGEND, cell, column, interfaces, pairs, table
 from benchmarks.measure import Run, limited, markdown, timed, to_igraph, to_networkx
-from benchmarks.networks import kinds_of_graph
 
 LIMIT, LARGER_LIMIT = 20, 60
 WORTH_ENLARGING = 5  # Seconds at a tenth of the size.
@@ -25,14 +24,15 @@ def _if_promising(smaller: dict[str, list[Run]], name: str, inputs: list[Any]) -
 
 
 def run() -> Iterator[str]:
-    smaller = {kind: column(A, interfaces, _within_limit) for kind, A in kinds_of_graph(10**6)}
+    smaller = {kind: column(pair, interfaces, _within_limit) for kind, pair in pairs(10**6)}
     yield f"## About 1 million edges\n\n{LEGEND} A timeout is {LIMIT} s from an array."
     yield table(smaller)
 
     larger, hosted = {}, []
-    for kind, A in kinds_of_graph(10**7):
-        larger[kind] = column(A, lambda A, _: [A], partial(_if_promising, smaller[kind]))
-        runs = [timed(partial(FUNCTIONS["leiden"], host(A))) for host in (to_igraph, to_networkx)]
+    for kind, pair in pairs(10**7):
+        larger[kind] = column(pair, lambda A, _: [A], partial(_if_promising, smaller[kind]))
+        hosts = to_igraph, to_networkx
+        runs = [timed(partial(FUNCTIONS["leiden"], host(pair[0]))) for host in hosts]
         hosted.append({"kind": kind, "leiden": cell(larger[kind]["leiden"] + runs)})
     yield (
         f"## About 10 million edges, from an array\n\nA timeout is {LARGER_LIMIT} s. What took "

@@ -113,10 +113,6 @@ def planted_bipartite(
     return matrix, np.append(rows.groups, columns.groups)
 
 
-def upper_triangle(A: Any) -> Any:
-    return sp.csr_array(sp.triu(A))
-
-
 def _attachment(size: int, links: int, rng: np.random.Generator) -> Any:
     """Each new node links to ends of earlier edges, which is in proportion to degree."""
     sources = np.arange(size * links) // links

@@ -83,8 +83,8 @@ def _belief_propagation(
     settled = _SETTLED * min(k / 2, 10)  # The change is summed over the groups.
     for _ in steps(range(_MAX_SWEEPS), "belief propagation"):
         inside, change = messages.sweep(model.within / model.between, model.between, model.shares)
-        beliefs = messages.beliefs
-        model = BlockModel.from_totals(inside, degrees @ beliefs, beliefs.sum(axis=0, dtype=float))
+        sizes = messages.beliefs.sum(axis=0, dtype=float)
+        model = BlockModel.from_totals(inside, messages.volumes, sizes)
         if change < settled:
             break
     return messages.beliefs

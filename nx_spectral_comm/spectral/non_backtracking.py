@@ -24,7 +24,7 @@ from nx_spectral_comm.spectral.subspace import inner_products
 _TINY = 24  # Nodes for which the 2n x 2n form is the quickest way.
 _EXACT_UP_TO = 160  # Nodes for which the small space is the whole space.
 #: The last step towards a root, relative to it. The error is about its square.
-_ROUGH, _FINE, _EXACT = 0.05, 3e-3, 1e-8
+_ROUGH, _FINE, _EXACT = 0.05, 0.01, 1e-8
 _REACH = 1.15  # A solve at r gives good null vectors for roots within this factor of r.
 
 

@@ -13,12 +13,13 @@ class Messages:
 
     def __init__(self, matrix: SparseMatrix, degrees: Floats, beliefs: Floats) -> None:
         self.matrix, self.degrees, self.beliefs = matrix, degrees, beliefs
-        self.values = beliefs[matrix.indices]
+        self.values = beliefs.take(matrix.indices, axis=0)
+        self.volumes = degrees @ beliefs
         self.mirrors = _mirrors(matrix)
 
     def sweep(self, affinity: Floats, between: float, shares: Floats) -> tuple[Floats, float]:
         """Update every node in turn; return each group's inside weight and the mean change."""
-        state = self.values, self.beliefs, self.degrees @ self.beliefs
+        state = self.values, self.beliefs, self.volumes
         cost = between * (affinity - 1) / self.degrees.sum()
         graph, model = (self.matrix, self.mirrors, self.degrees), (affinity, cost, np.log(shares))
         return interruptible(lambda: _sweep(*graph, state, *model), 4 * self.values.size)

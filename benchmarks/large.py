@@ -7,25 +7,28 @@ from typing import Any
 from benchmarks.kinds import FUNCTIONS, LEGEND, cell, column, interfaces, pairs, table
 from benchmarks.measure import Run, limited, markdown, timed, to_igraph, to_networkx
 
-LIMIT, LARGER_LIMIT = 20, 60
-WORTH_ENLARGING = 5  # Seconds at a tenth of the size.
+LIMIT, LARGER_LIMIT = 15, 45
+QUICK = 3  # Seconds on a million edges. Slower calls are not tried in more costly ways.
 
 
 def _within_limit(name: str, inputs: list[Any]) -> list[Run]:
     first = limited(partial(FUNCTIONS[name], inputs[0]), LIMIT)
-    others = [] if isinstance(first.result, str) else inputs[1:]
-    return [first, *(limited(partial(FUNCTIONS[name], G), 2 * LIMIT) for G in others)]
+    others = inputs[1:] if first.seconds <= QUICK else []
+    return [first, *(limited(partial(FUNCTIONS[name], G), LIMIT) for G in others)]
 
 
 def _if_promising(smaller: dict[str, list[Run]], name: str, inputs: list[Any]) -> list[Run]:
-    if not smaller[name][0].seconds <= WORTH_ENLARGING:
+    if not smaller[name][0].seconds <= QUICK:
         return [Run("not run", 0)]
     return [limited(partial(FUNCTIONS[name], inputs[0]), LARGER_LIMIT)]
 
 
 def run() -> Iterator[str]:
     smaller = {kind: column(pair, interfaces, _within_limit) for kind, pair in pairs(10**6)}
-    yield f"## About 1 million edges\n\n{LEGEND} A timeout is {LIMIT} s from an array."
+    yield (
+        f"## About 1 million edges\n\n{LEGEND} A timeout is {LIMIT} s. What takes over {QUICK} s "
+        "from an array is not run through the other interfaces."
+    )
     yield table(smaller)
 
     larger, hosted = {}, []
@@ -36,7 +39,7 @@ def run() -> Iterator[str]:
         hosted.append({"kind": kind, "leiden": cell(larger[kind]["leiden"] + runs)})
     yield (
         f"## About 10 million edges, from an array\n\nA timeout is {LARGER_LIMIT} s. What took "
-        f"over {WORTH_ENLARGING} s on 1 million edges is not run. A refusal is for memory."
+        f"over {QUICK} s on 1 million edges is not run. A refusal is for memory."
     )
     yield table(larger)
     yield (

@@ -9,7 +9,7 @@ import numpy as np
 from sklearn.metrics import adjusted_mutual_info_score as ami
 
 import nx_spectral_comm as nsc
-from benchmarks.measure import markdown, measure, timed
+from benchmarks.measure import Run, markdown, measure, timed
 from benchmarks.networks import largest_component, planted, planted_bipartite
 from nx_spectral_comm.graphs.products import empty_block
 from nx_spectral_comm.runtime.threads import each
@@ -30,11 +30,14 @@ def _one_mode(edges: int) -> tuple[Any, Any]:
     return largest_component(*planted(edges // 8, 20, 16, 0.35, tail=2))
 
 
+def _best_of(repeats: int, call: Callable[[], Any]) -> Run:
+    return min((measure(call) for _ in range(repeats)), key=lambda run: run.seconds)
+
+
 def _growth(
-    name: str, method: Callable[[Any], Any], inputs: list[tuple[Any, Any]]
+    name: str, method: Callable[[Any], Any], inputs: list[tuple[Any, Any]], repeats: int = 2
 ) -> dict[str, Any]:
-    small, large = (measure(partial(method, matrix)) for matrix, _ in inputs)
-    small = small._replace(seconds=min(small.seconds, timed(partial(method, inputs[0][0])).seconds))
+    small, large = (_best_of(repeats, partial(method, matrix)) for matrix, _ in inputs)
     labels = getattr(large.result, "labels", None)
     return {
         "method": name,
@@ -91,7 +94,8 @@ def run() -> Iterator[str]:
     ]
     yield (
         "## From 1 to 10 million edges\n\nDegree 16, heavy tails, 20 groups (12 if bipartite). k "
-        "is given, but not to `leading_eigenvector`, `louvain` or `leiden`."
+        "is given, but not to `leading_eigenvector`, `louvain` or `leiden`. Each is the "
+        "quicker of two runs."
     )
     yield markdown(rows)
 
@@ -101,7 +105,8 @@ def run() -> Iterator[str]:
     }
     yield "## The trees, from 50,000 to 500,000 edges"
     yield markdown(
-        _growth(name, tree, [_one_mode(50_000), _one_mode(500_000)]) for name, tree in trees.items()
+        _growth(name, tree, [_one_mode(50_000), _one_mode(500_000)], 1)
+        for name, tree in trees.items()
     )
 
     yield "## The sparse product, with a block of 24 columns"

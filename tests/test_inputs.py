@@ -62,6 +62,15 @@ def test_symmetric_csr_with_bad_weights_is_refused(bad):
         nsc.as_graph(sp.csr_array(np.array([[0, bad], [bad, 0]])))
 
 
+def test_one_unmatched_entry_anywhere_makes_a_csr_array_directed():
+    for row, column in np.transpose(A.nonzero()):
+        for weight in 0, 1.001 * A[row, column]:
+            changed = A.copy()
+            changed[row, column] = weight
+            assert nsc.as_graph(sp.csr_array(changed)).out_share is not None
+    assert nsc.as_graph(sp.csr_array(np.roll(np.eye(5), 1, axis=0))).out_share is not None
+
+
 def test_round_off_is_not_direction_but_a_real_difference_is():
     noisy = A * (1 + 1e-7 * np.random.default_rng(0).random(A.shape))
     assert dense(noisy) == pytest.approx(A, rel=1e-6)

@@ -12,7 +12,6 @@ from nx_spectral_comm.runtime.hints import CACHED_NODES, prefetch
 #: A move must gain more than this share of the weights involved. That is above their round-off
 #: in single precision, so every move truly gains and the search cannot cycle.
 _SLACK = 2e-7
-_RUN = 16
 _AHEAD = 12  # Nodes.
 # A table of `totals` has one row a group, so that all about the group is in one cache line: its
 # two masses, the weight to it from the node at hand, and a note that each kernel uses its own way.
@@ -72,7 +71,7 @@ def _own_and_all(network: Network, labels: Labels, node: int) -> tuple[float, fl
 @kernel
 def visiting_order(size: int, seed: int) -> Ints:
     """A random order. Large graphs are shuffled in runs of nodes, which is kind to the cache."""
-    run = _RUN if size > 20_000 else 1
+    run = 128 if size > 500_000 else 16 if size > 20_000 else 1
     starts = np.empty((size + run - 1) // run, np.int32)
     state = seed % 2147483646 + 1
     for index in range(len(starts)):
@@ -179,11 +178,12 @@ def _refine_groups(network: Network, labels: Labels, order: Ints, noise: Floats)
     parts, grown = np.empty(size, np.int32), np.zeros(size, np.bool_)
     totals, group_totals = np.zeros((size, _COLUMNS)), np.zeros((size, 2))
     links, group_of = totals[:, _LINK], totals[:, _NOTE]
+    outward = np.empty(size)  # From a part to the rest of its group.
     for node in range(size):
         parts[node], group_of[node] = node, labels[node]
+        outward[node] = _own_and_all(network, labels, node)[0]
         _add(totals, node, mass, node, 1.0)
         _add(group_totals, labels[node], mass, node, 1.0)
-    outward = np.zeros(size)  # From a part to the rest of its group; 0 until it is needed.
     touched, draws = np.empty(size + 1, np.int32), 0
     for at, node in enumerate(order):
         if size > CACHED_NODES and at + _AHEAD < size and not grown[order[at + 1]]:
@@ -193,12 +193,11 @@ def _refine_groups(network: Network, labels: Labels, order: Ints, noise: Floats)
         group, count = labels[node], 0
         for entry in range(_u(indptr[node]), _u(indptr[node + 1])):
             count = _tally(links, touched, count, parts[_u(indices[entry])], weights[entry])
-        best, best_gain, best_link, to_group = node, 0.0, 0.0, 0.0
+        best, best_gain, best_link, to_group = node, 0.0, 0.0, outward[node]
         for slot in range(count):
             part = touched[slot]
             link, links[_u(part)] = links[_u(part)], 0
             link *= ONE_IF[_u(group_of[_u(part)] == group)]
-            to_group += link
             gain = link - _expected(mass, node, totals, part)
             if len(noise) and gain > 0:
                 gain += noise[draws % len(noise)]
@@ -206,11 +205,8 @@ def _refine_groups(network: Network, labels: Labels, order: Ints, noise: Floats)
             best = part if gain > best_gain else best
             best_link = link if gain > best_gain else best_link
             best_gain = max(gain, best_gain)
-        outward[node] = to_group
         if best == node or not _is_well_connected(totals, node, group_totals, group, to_group):
             continue
-        if outward[best] == 0:
-            outward[best] = _own_and_all(network, labels, best)[0]
         if _is_well_connected(totals, best, group_totals, group, outward[best]):
             parts[node], grown[best] = best, True
             outward[best] += to_group - 2 * best_link

@@ -6,14 +6,13 @@ from typing import Any
 import numpy as np
 import scipy.sparse as sp
 
-from nx_spectral_comm.arrays import ratio
+from nx_spectral_comm.arrays import Ints, ratio
 from nx_spectral_comm.graphs.checks import check_size, checked_weights
 from nx_spectral_comm.graphs.edges import both_sides, from_positions
 from nx_spectral_comm.graphs.graph import Graph, Nodes
 from nx_spectral_comm.graphs.matrix import SparseMatrix
-from nx_spectral_comm.runtime.compiler import kernel
-from nx_spectral_comm.runtime.hints import prefetch
-from nx_spectral_comm.runtime.threads import interruptible
+from nx_spectral_comm.runtime.compiler import inlined, kernel, unsigned
+from nx_spectral_comm.runtime.threads import over_rows
 
 #: Entries that differ from their mirror image by less than this share are taken as equal.
 ROUND_OFF = 1e-6
@@ -55,7 +54,10 @@ def _two_dimensional(matrix: Any) -> Any:
 def _as_it_stands(csr: Any, nodes: Nodes) -> Graph | None:
     """The graph that shares a CSR array's memory, if that is already a valid `SparseMatrix`."""
     shared = SparseMatrix.from_scipy(csr)
-    is_valid = interruptible(lambda: _is_valid(shared), shared.nnz)
+    bits = shared.data.view(np.uint64)
+    pieces = over_rows(lambda a, b: _inspect(shared, bits, a, b), shared.size, shared.nnz)
+    is_tidy = shared.indptr[-1] == shared.nnz and all(tidy for tidy, _ in pieces)
+    is_valid = is_tidy and sum(checksum for _, checksum in pieces) % 2**64 == 0
     return Graph(shared, nodes, np.zeros(len(nodes))) if is_valid else None
 
 
@@ -104,30 +106,31 @@ def from_biadjacency(
     return Graph(joined, nodes, np.zeros(p + q), sides=np.arange(p + q) >= p)
 
 
+@inlined
+def _scrambled(word: Any) -> Any:
+    """The SplitMix64 finaliser, in which each bit of `word` affects every bit of the result."""
+    word = (word ^ (word >> unsigned(30))) * unsigned(0xBF58476D1CE4E5B9)
+    word = (word ^ (word >> unsigned(27))) * unsigned(0x94D049BB133111EB)
+    return word ^ (word >> unsigned(31))
+
+
 @kernel
-def _is_valid(matrix: SparseMatrix) -> bool:
-    """Whether the rows are sorted, positive and equal to the columns, and skip the diagonal."""
+def _inspect(matrix: SparseMatrix, bits: Ints, start: int, stop: int) -> tuple[bool, int]:
+    """Whether some rows are sorted, positive and off the diagonal; and their checksum.
+
+    An entry's hash cancels its mirror image's, so only a symmetric matrix sums to 0 (but for a
+    chance of 2^-64). That reads memory in order, where looking up the mirrors would not.
+    """
     indptr, indices, data = matrix
-    size, last = len(indptr) - 1, len(indices) - 1
-    uniform = positive = True
-    for value in data:
-        uniform &= value == data[0]
-        positive &= (value > 0) & (value < np.inf)
-    if not positive or indptr[size] != len(indices):
-        return False
-    cursor = indptr.copy()
-    for row in range(size):
-        previous = row
-        # Earlier rows have matched this row's entries left of the diagonal.
-        for entry in range(cursor[row], indptr[row + 1]):
-            prefetch(cursor, indices[min(entry + 32, last)])
-            prefetch(indices, cursor[indices[min(entry + 16, last)]])
-            column = indices[entry]
-            mirror = cursor[column]
-            if column <= previous or mirror >= indptr[column + 1] or indices[mirror] != row:
-                return False
-            if not uniform and data[mirror] != data[entry]:
-                return False
+    size, tidy, checksum = len(indptr) - 1, True, unsigned(0)
+    for row in range(start, stop):
+        previous = -1
+        for entry in range(unsigned(indptr[row]), unsigned(indptr[row + 1])):
+            column, weight = int(indices[entry]), data[entry]
+            tidy &= (previous < column) & (column < size) & (column != row)
+            tidy &= (weight > 0) & (weight < np.inf)
+            pair = unsigned(min(row, column) * size + max(row, column))
+            mark = _scrambled(_scrambled(pair) + bits[entry])
+            checksum += mark if column > row else ~mark + unsigned(1)
             previous = column
-            cursor[column] += 1
-    return True
+    return tidy, checksum

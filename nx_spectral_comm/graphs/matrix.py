@@ -9,6 +9,7 @@ import scipy.sparse as sp
 from nx_spectral_comm.arrays import Floats, Ints, Labels, for_kernels, group_count, sort_by_group
 from nx_spectral_comm.graphs.products import empty_block, multiply_rows, whole_lanes
 from nx_spectral_comm.runtime.compiler import ONE_IF, kernel, unsigned
+from nx_spectral_comm.runtime.hints import CACHED_NODES, prefetch
 from nx_spectral_comm.runtime.threads import interruptible, over_rows
 
 #: In place of labels: all nodes are in one group.
@@ -197,6 +198,10 @@ def _breadth_first(matrix: SparseMatrix, labels: Labels) -> tuple[Labels, Labels
         while head < tail < size:
             node = queue[head]
             head += 1
+            if size > CACHED_NODES and head + 8 < tail:
+                prefetch(indptr, queue[head + 8])
+                prefetch(indices, indptr[queue[head + 4]])
+                prefetch(indices, indptr[queue[head + 4]] + 16)
             for entry in range(indptr[node], indptr[node + 1]):
                 other = indices[entry]
                 if not seen[other] and (len(labels) == 0 or labels[other] == labels[node]):

@@ -115,6 +115,27 @@ def test_greedy_equals_igraph_without_ties():
         assert as_set(ours.cut(k).communities) == as_set(theirs.as_clustering(k))
 
 
+@pytest.mark.parametrize(
+    "G",
+    [
+        nx.barabasi_albert_graph(300, 3, seed=0),
+        nx.grid_2d_graph(15, 20),
+        nx.gnm_random_graph(300, 1500, seed=0, directed=True),
+    ],
+    ids=["hubs", "mesh", "directed"],
+)
+def test_greedy_always_takes_the_best_merge_among_ties(G):
+    A = nx.to_numpy_array(G)
+    B = modularity_matrix(A)
+    links, gains = (np.pad(M + M.T, (0, len(A))) for M in (A, B))
+    merges = nsc.greedy_modularity(G).linkage[:, :2].astype(int)
+    for new, pair in enumerate(merges, len(A)):
+        assert links[*pair] and gains[*pair] == pytest.approx(gains[links > 0].max())
+        for M in links, gains:
+            M[new] = M[:, new] = M[pair].sum(axis=0)
+            M[pair] = M[:, pair] = 0
+
+
 def test_modularity_takes_labels_in_any_form(karate):
     found = nsc.louvain(karate, resolution=2)
     by_name = found.to_pandas()["community"]

@@ -12,12 +12,13 @@ import numpy as np
 
 from nx_spectral_comm.arrays import Floats, Ints
 from nx_spectral_comm.hierarchy.overlap import Rows
-from nx_spectral_comm.runtime.compiler import inlined, kernel, unsigned
+from nx_spectral_comm.runtime.compiler import in_place_kernel, inlined, kernel, signed, unsigned
 from nx_spectral_comm.runtime.progress import steps
 from nx_spectral_comm.runtime.threads import interruptible
 
 AVERAGE, COMPLETE, MODULARITY = range(3)
 _WORK_PER_CALL = 20_000_000
+_LOPSIDED = 8  # The ratio of sizes from which a run of merges is likely.
 # The columns of the table of clusters. A cluster's row lies in a chain of its nodes' rows.
 _HEAD, _TAIL, _SIZE, _PARTNER, _NEXT_IN_CHAIN = range(5)
 
@@ -37,6 +38,16 @@ class _Forest(NamedTuple):
     tournament: Ints
 
 
+class _OpenRow(NamedTuple):
+    """The links of the cluster that is being made."""
+
+    sums: Floats
+    covered: Ints  # For complete linkage: the pairs of nodes that are linked.
+    touched: Ints
+    offers: Floats  # Upper bounds on the scores of the partners that could come next.
+    auction: Ints  # A tournament of the offers.
+
+
 def agglomerate(rows: Rows, rule: int, mass: Floats | None = None) -> Merges:
     """Merge while any two clusters are linked. This uses up `rows`."""
     size = len(rows.ends)
@@ -48,12 +59,15 @@ def agglomerate(rows: Rows, rule: int, mass: Floats | None = None) -> Merges:
         masses[:size] = mass
     parent, score = np.arange(2 * size, dtype=np.int32), np.full(2 * size, -np.inf)
     forest = _Forest(table, parent, masses, score, _tournament(2 * size))
+    covered = np.zeros(2 * size if rule == COMPLETE else 0, np.int64)
+    touched, auction = np.empty(2 * size + 1, np.int32), forest.tournament.copy()
+    row = _OpenRow(np.zeros(2 * size), covered, touched, score.copy(), auction)
     merges, count = Merges(np.empty((size, 2), np.int32), np.empty(size)), 0
     budget, is_done = max(_WORK_PER_CALL, 20 * size), size == 0
     for _ in steps(itertools.count(), "linkage"):
         if is_done:
             break
-        count, is_done = _merge_some(rows, forest, rule, merges, count, budget)
+        count, is_done = _merge_some(rows, forest, row, rule, merges, count, budget)
     return Merges(merges.pairs[: count - size], merges.scores[: count - size])
 
 
@@ -86,15 +100,13 @@ def _rescore(tournament: Ints, scores: Floats, player: int, score: float) -> Non
         match //= 2
 
 
-@kernel
+@in_place_kernel
 def _merge_some(
-    rows: Rows, forest: _Forest, rule: int, merges: Merges, count: int, budget: int
+    rows: Rows, forest: _Forest, row: _OpenRow, rule: int, merges: Merges, count: int, budget: int
 ) -> tuple[int, bool]:
     """Go on from `count` clusters made; return the new count, and whether that is all."""
-    table, parent, mass, score, tournament = forest
+    table, parent, _, score, tournament = forest
     size = len(rows.ends)
-    sums, covered = np.zeros(2 * size), np.zeros(2 * size if rule == COMPLETE else 0, np.int64)
-    touched = np.empty(size + 1, np.int32)
     while budget > 0:
         cluster = tournament[1]
         partner = table[cluster, _PARTNER]
@@ -104,24 +116,21 @@ def _merge_some(
         elif score[cluster] == -np.inf:
             return count, True
         elif parent[partner] == partner:
-            merges.pairs[count - size, 0] = table[partner, _HEAD]
-            merges.pairs[count - size, 1] = table[cluster, _HEAD]
-            merges.scores[count - size] = score[cluster]
-            parent[partner] = parent[cluster] = count
-            found = 0
-            for part in (partner, cluster):
-                found = _gather(rows, forest, part, sums, covered, touched, found)
-                _rescore(tournament, score, part, -np.inf)
-                mass[count, 0] += mass[part, 0]
-                mass[count, 1] += mass[part, 1]
-            table[count, _HEAD] = table[partner, _HEAD]
-            table[table[partner, _TAIL], _NEXT_IN_CHAIN] = table[cluster, _HEAD]
-            table[count, _SIZE] = table[partner, _SIZE] + table[cluster, _SIZE]
-            _store(rows, table, count, sums, covered, touched[:found])
-            cluster = count
-            count += 1
+            count = _grow(rows, forest, rule, merges, count, row)
+            cluster = count - 1
         budget -= 20 + _choose_partner(rows, forest, rule, cluster)
     return count, False
+
+
+@inlined
+def _pair_score(
+    table: Ints, mass: Floats, rule: int, cluster: int, other: int, link: float
+) -> float:
+    if rule == AVERAGE:
+        link /= np.float64(table[cluster, _SIZE]) * table[unsigned(other), _SIZE]
+    elif rule == MODULARITY:
+        link -= mass[cluster, 0] * mass[other, 1] + mass[cluster, 1] * mass[other, 0]
+    return link
 
 
 @inlined
@@ -132,11 +141,8 @@ def _choose_partner(rows: Rows, forest: _Forest, rule: int, cluster: int) -> int
     while node >= 0:
         work += rows.ends[node] - rows.starts[node]
         for entry in range(unsigned(rows.starts[node]), unsigned(rows.ends[node])):
-            other, value = rows.columns[entry], rows.values[entry]
-            if rule == AVERAGE:
-                value /= np.float64(table[cluster, _SIZE]) * table[unsigned(other), _SIZE]
-            elif rule == MODULARITY:
-                value -= mass[cluster, 0] * mass[other, 1] + mass[cluster, 1] * mass[other, 0]
+            other = rows.columns[entry]
+            value = _pair_score(table, mass, rule, cluster, other, rows.values[entry])
             is_eligible = (other < cluster) & (parent[unsigned(other)] == other)
             if is_eligible & (value >= best) and (value > best or other < partner):
                 best, partner = value, other
@@ -147,12 +153,68 @@ def _choose_partner(rows: Rows, forest: _Forest, rule: int, cluster: int) -> int
 
 
 @inlined
+def _grow(rows: Rows, forest: _Forest, rule: int, merges: Merges, count: int, row: _OpenRow) -> int:
+    """Merge the best pair, and go on while the result is in the best pair; return the count.
+
+    By modularity, a large cluster often takes thousands of small ones in turn. Its row stays open
+    meanwhile, so that each costs only its own row. No pair elsewhere scores above `rival`.
+    """
+    table, parent, mass, score, tournament = forest
+    first = cluster = signed(tournament[1])
+    partner, best, found = signed(table[cluster, _PARTNER]), score[cluster], 0
+    _rescore(tournament, score, cluster, -np.inf)
+    is_lopsided = table[cluster, _SIZE] > _LOPSIDED * table[partner, _SIZE]
+    rival = score[tournament[1]] if is_lopsided and rule == MODULARITY else np.inf
+    while partner >= 0:
+        at = count - len(rows.ends)
+        merges.pairs[at, 0], merges.pairs[at, 1] = table[partner, _HEAD], table[cluster, _HEAD]
+        merges.scores[at] = best
+        _rescore(tournament, score, partner, -np.inf)
+        parent[partner] = parent[cluster] = count
+        mass[count, 0] = mass[partner, 0] + mass[cluster, 0]
+        mass[count, 1] = mass[partner, 1] + mass[cluster, 1]
+        table[count, _SIZE] = table[partner, _SIZE] + table[cluster, _SIZE]
+        for part in (partner, cluster):
+            if part in (partner, first):  # Otherwise its row is the open one.
+                found = _gather(rows, forest, rule, part, row, found, rival)
+        table[count, _HEAD] = table[partner, _HEAD]
+        table[table[partner, _TAIL], _NEXT_IN_CHAIN] = table[cluster, _HEAD]
+        cluster, count = count, count + 1
+        partner, best = _best_offer(forest, rule, cluster, row, rival)
+    _store(rows, forest, cluster, row, found)
+    return count
+
+
+@inlined
+def _best_offer(
+    forest: _Forest, rule: int, cluster: int, row: _OpenRow, rival: float
+) -> tuple[int, float]:
+    """The best partner that scores above `rival`, or -1. Growth only lowers an offer."""
+    table, mass, sums, offers, auction = (
+        forest.table,
+        forest.mass,
+        row.sums,
+        row.offers,
+        row.auction,
+    )
+    while offers[auction[1]] > rival:
+        other = signed(auction[1])
+        value = _pair_score(table, mass, rule, cluster, other, sums[other])
+        is_current = value == offers[other]
+        _rescore(auction, offers, other, -np.inf if is_current or value <= rival else value)
+        if is_current:
+            return other, value
+    return -1, 0.0
+
+
+@inlined
 def _gather(
-    rows: Rows, forest: _Forest, part: int, sums: Floats, covered: Ints, touched: Ints, found: int
+    rows: Rows, forest: _Forest, rule: int, part: int, row: _OpenRow, found: int, rival: float
 ) -> int:
-    """Add a cluster's row to `sums`, by the clusters that its columns are now in."""
-    table, parent = forest.table, forest.parent
-    node = table[part, _HEAD]
+    """Add the row of a part just merged, by its columns' present clusters; make them offers."""
+    table, parent, mass, _, _ = forest
+    sums, covered, touched, offers, auction = row
+    node, whole = table[part, _HEAD], parent[part]
     while node >= 0:
         for entry in range(unsigned(rows.starts[node]), unsigned(rows.ends[node])):
             column = unsigned(rows.columns[entry])
@@ -169,24 +231,28 @@ def _gather(
                 covered[root] += np.int64(table[part, _SIZE]) * table[column, _SIZE]
             else:
                 sums[root] += value
+            if rival < np.inf and root != unsigned(whole):
+                offer = _pair_score(table, mass, rule, whole, root, sums[root])
+                if offer > rival:
+                    _rescore(auction, offers, signed(root), offer)
         node = table[node, _NEXT_IN_CHAIN]
     return found
 
 
 @inlined
-def _store(
-    rows: Rows, table: Ints, cluster: int, sums: Floats, covered: Ints, touched: Ints
-) -> None:
-    """Write `sums` as a new cluster's row, over the rows that it was made from."""
+def _store(rows: Rows, forest: _Forest, cluster: int, row: _OpenRow, found: int) -> None:
+    """Close a new cluster's row: write it over the rows that it was made from."""
+    table, parent = forest.table, forest.parent
+    sums, covered, touched, _, _ = row
     node = table[cluster, _HEAD]
     at, limit = rows.starts[node], rows.starts[node + 1]
-    for other in touched:
+    for other in touched[:found]:
         value, sums[unsigned(other)] = sums[unsigned(other)], 0
         if len(covered):  # One absent pair makes the least similarity zero, for good.
             seen, covered[other] = covered[other], 0
             if seen < np.int64(table[cluster, _SIZE]) * table[other, _SIZE]:
                 continue
-        if other == cluster:
+        if other == cluster or parent[unsigned(other)] != other:
             continue
         while at == limit:
             rows.ends[node], node = at, table[node, _NEXT_IN_CHAIN]

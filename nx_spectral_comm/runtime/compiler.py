@@ -1,4 +1,4 @@
-"""The one decorator that compiles loops."""
+"""The decorators that compile loops."""
 
 import sys
 from collections.abc import Callable
@@ -12,17 +12,23 @@ F = TypeVar("F", bound=Callable[..., Any])
 
 #: An unsigned index spares numba its test for a negative one.
 unsigned: Any = np.uint64
+signed: Any = np.int64
 #: A factor to look up by a condition, where a product with it would compile to a branch.
 ONE_IF = np.array([0.0, 1.0])
 
 
-def kernel(function: F) -> F:
+def kernel(function: F, **options: Any) -> F:
     """Compile `function` on its first call, release the GIL in it, and cache it on disk."""
-    options = {"nogil": True, "error_model": "numpy", "no_cfunc_wrapper": True}
+    options |= {"nogil": True, "error_model": "numpy", "no_cfunc_wrapper": True}
     try:
         return cast(F, numba.njit(cache=True, **options)(function))
     except RuntimeError:  # No writable cache folder: compile in every process.
         return cast(F, numba.njit(**options)(function))
+
+
+def in_place_kernel(function: F) -> F:
+    """A `kernel` that makes no array, and so is spared counting references to the ones it has."""
+    return kernel(function, _nrt=False)
 
 
 def inlined(function: F) -> F:

@@ -7,8 +7,8 @@ from typing import Any
 from benchmarks.kinds import FUNCTIONS, LEGEND, cell, column, interfaces, pairs, table
 from benchmarks.measure import Run, limited, markdown, timed, to_igraph, to_networkx
 
-LIMIT, LARGER_LIMIT = 15, 45
-QUICK = 3  # Seconds on a million edges. Slower calls are not tried in more costly ways.
+LIMIT, LARGER_LIMIT = 20, 150
+QUICK = 10  # Seconds on a million edges. Slower calls are not tried in more costly ways.
 
 
 def _within_limit(name: str, inputs: list[Any]) -> list[Run]:
@@ -39,7 +39,7 @@ def run() -> Iterator[str]:
         hosted.append({"kind": kind, "leiden": cell(larger[kind]["leiden"] + runs)})
     yield (
         f"## About 10 million edges, from an array\n\nA timeout is {LARGER_LIMIT} s. What took "
-        f"over {QUICK} s on 1 million edges is not run. A refusal is for memory."
+        f"over {QUICK} s on 1 million edges is not run. A refusal is for want of more than 16 GiB."
     )
     yield table(larger)
     yield (

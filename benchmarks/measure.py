@@ -4,6 +4,7 @@ import ctypes
 import gc
 import multiprocessing
 import re
+import resource
 import time
 from collections.abc import Callable, Iterable, Iterator
 from pathlib import Path
@@ -45,11 +46,12 @@ def measure(call: Callable[[], Any], repeats: int = 1) -> Run:
 
 
 def limited(call: Callable[[], Any], seconds: float) -> Run:
-    """Measure in a forked child. The result is "timeout", "refused" or "error" if it fails."""
+    """Measure in a forked child of 16 GiB. It may give "timeout", "refused" or "error"."""
     context = multiprocessing.get_context("fork")
     receiver, sender = context.Pipe(duplex=False)
 
     def report() -> None:
+        resource.setrlimit(resource.RLIMIT_AS, (16 * 2**30,) * 2)
         try:
             sender.send(measure(call))
         except MemoryError:

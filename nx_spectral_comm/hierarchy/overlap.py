@@ -14,6 +14,7 @@ from nx_spectral_comm.runtime.progress import steps
 from nx_spectral_comm.runtime.threads import each, over_rows, serial_blas
 
 _TILE = 1024
+_BYTES_A_NODE = 250  # For the tree.
 _BLAS_ADVANTAGE = 50  # Dense products do this many steps in the time of one sparse step.
 
 
@@ -46,7 +47,7 @@ def overlap_rows(graph: Graph, method: str, copies: float = 1) -> Rows:
     if size:
         hub = int(lengths.argmax())
         require_memory(
-            12 * copies * room.sum() + 24 * size**2 * is_dense,
+            12 * copies * room.sum() + _BYTES_A_NODE * size + 24 * size**2 * is_dense,
             f"The topological overlap (node {graph.nodes[hub]!r}, of degree {lengths[hub]}, "
             "makes every pair of its neighbours overlap)",
             "Remove the largest hubs or the weakest edges, or use leading_eigenvector.",

@@ -10,6 +10,8 @@ from nx_spectral_comm.engine.network import Network
 from nx_spectral_comm.runtime.threads import interruptible
 
 _NO_NOISE = np.empty(0)
+#: In Q. Where structure is weak, hundreds of passes gain less, and the next level makes it up.
+_WORTH_A_PASS = 3e-5
 
 
 def _seed(rng: Rng) -> int:
@@ -26,11 +28,11 @@ def move(network: Network, labels: Labels, order: Ints, keep_count: bool = False
 
 
 def move_until_settled(
-    network: Network, labels: Labels, order: Ints, keep_count: bool = False
+    network: Network, labels: Labels, order: Ints, keep_count: bool = False, least_gain: float = 0
 ) -> float:
     """Repeat `move` while it gains noticeably: a move affects more than its neighbours."""
     total = gain = move(network, labels, order, keep_count)
-    while gain > 1e-4 * total:
+    while gain > max(1e-4 * total, least_gain):
         gain = move(network, labels, order, keep_count)
         total += gain
     return total
@@ -52,9 +54,11 @@ def on_parts(labels: Labels, parts: Labels) -> Labels:
 def louvain_levels(network: Network, rng: Rng) -> Iterator[tuple[Labels, float]]:
     """Yield the partition after each level of Louvain's method, with that level's gain."""
     membership = singletons(network.size)
+    least_gain = _WORTH_A_PASS * network.matrix.row_sums().sum() / 2
     while True:
         labels = singletons(network.size)
-        gain = move_until_settled(network, labels, shuffled(network.size, rng))
+        order = shuffled(network.size, rng)
+        gain = move_until_settled(network, labels, order, least_gain=least_gain)
         # Groups keep the order of the nodes that founded them, as NetworkX's do.
         labels = ((np.bincount(labels) > 0).cumsum(dtype=np.int32) - 1)[labels]
         membership = labels[membership]

@@ -112,6 +112,20 @@ def test_k_is_found(method, k, tail):
     assert found.k == k and ami(truth, found.labels) > 0.7
 
 
+@pytest.mark.parametrize(
+    ("k", "mixing"), [(1, 0), (2, 0.6), (9, 0.3)], ids=["no", "faint", "clear"]
+)
+def test_a_count_finished_on_one_vector_equals_arpack(monkeypatch, k, mixing):
+    monkeypatch.setattr(eigensolver, "_LARGE_BLOCK", 0)
+    A = groups(10_000, k, 8, mixing)[0]
+    found, degrees = nsc.bethe_hessian(A), A.sum(axis=1)
+    r = np.sqrt(degrees @ degrees / degrees.sum() - 1)
+    scale = sp.diags_array((degrees + r**2 - 1) ** -0.5)
+    values = 1 - r * sp.linalg.eigsh(scale @ A @ scale, k + 1, which="LA", tol=1e-6)[0][::-1]
+    assert found.k == np.sum(values < 0) == k
+    assert found.eigenvalues == pytest.approx(values, abs=0.004)
+
+
 def test_noise_gives_one_community():
     counts = [nsc.bethe_hessian(groups(400, 1, 40, seed=seed)[0]).k for seed in range(30)]
     assert set(counts) == {1}

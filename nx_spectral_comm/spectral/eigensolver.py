@@ -18,6 +18,7 @@ from nx_spectral_comm.runtime.hints import LANES
 from nx_spectral_comm.runtime.memory import require_memory
 from nx_spectral_comm.runtime.progress import steps
 from nx_spectral_comm.spectral.factorisation import ShiftedInverse
+from nx_spectral_comm.spectral.lanczos import greatest_value
 from nx_spectral_comm.spectral.one_vector import Ascent
 from nx_spectral_comm.spectral.operators import Operator
 from nx_spectral_comm.spectral.subspace import Subspace
@@ -25,6 +26,7 @@ from nx_spectral_comm.spectral.subspace import Subspace
 _TINY = 160
 #: A small problem that has taken so many products goes to LAPACK, which would now be quicker.
 _SMALL, _PATIENCE = 1500, 300
+_LARGE_BLOCK = 4_000_000  # Numbers: more than the cache holds.
 _MAX_BLOCK_PRODUCTS, _MAX_VECTOR_PRODUCTS, _MAX_PASSES = 5_000, 50_000, 400
 
 
@@ -136,6 +138,7 @@ def _iterate(
     can_factorise = isinstance(space.operator.matrix, SparseMatrix) and not space.operator.low_rank
     can_factorise &= not accuracy.least_gap  # Only tiny gaps make filters slow.
     candidate = inverse or (ShiftedInverse(space.operator) if can_factorise else None)
+    too_few = 0  # The greatest count known to leave some out.
     for _ in steps(iter(range(_MAX_PASSES)), "eigenvectors"):
         count = most if above is None else min(most, int(np.sum(space.values > above + 1e-6)))
         if _width_for(count) > space.width and above is not None:
@@ -146,6 +149,11 @@ def _iterate(
         excess = _excess(space, count, accuracy, above if count < most else None)
         if excess.max() <= 1 or space.products > _MAX_BLOCK_PRODUCTS:
             break
+        if above is not None and too_few < count < most and _only_next_is_open(space, excess):
+            if (following := _next_value(space, count, above)) <= above:
+                space.values[count] = max(space.values[count], following)
+                return Spectrum(space.values, space.vectors, count)
+            too_few = count
         if not inverse and candidate and space.is_crawling:
             inverse = candidate if candidate.pays_off(space.products, space.width) else None
         if space.products > _PATIENCE and space.size <= _SMALL:
@@ -171,6 +179,22 @@ def _excess(space: Subspace, count: int, accuracy: Accuracy, above: float | None
         allowed = np.append(allowed, max(0.1 * distance, noise_margin(space.size) * abs(above) / 4))
     excess: Floats = space.residuals[: len(allowed)] / np.maximum(allowed, space.round_off())
     return excess
+
+
+def _only_next_is_open(space: Subspace, excess: Floats) -> bool:
+    return space.vectors.size > _LARGE_BLOCK and bool(excess[:-1].max() <= 1)
+
+
+def _next_value(space: Subspace, count: int, above: float) -> float:
+    """The eigenvalue after `count`, well enough to tell whether it too is `above`.
+
+    At the edge of a bulk, one vector sees that far sooner than a large block can settle.
+    """
+    known = space.vectors[:, :count] * np.sqrt(space.values[:count], dtype=space.dtype)
+    deflated = space.operator._replace(low_rank=(known, known))
+    return greatest_value(
+        deflated, space.vectors[:, count], above, noise_margin(space.size) * above
+    )
 
 
 def noise_margin(size: int) -> float:

@@ -3,15 +3,14 @@
 from typing import Any
 
 import numpy as np
-from scipy.linalg import eigh_tridiagonal
 
 from nx_spectral_comm.arrays import Floats, Rng
 from nx_spectral_comm.graphs.products import empty_block
 from nx_spectral_comm.runtime.memory import require_memory
 from nx_spectral_comm.runtime.threads import over_rows
+from nx_spectral_comm.spectral.lanczos import spectral_bounds
 from nx_spectral_comm.spectral.operators import Operator
 
-_LANCZOS_STEPS = 12
 _MAX_DEGREE = 64
 _CHUNK = 2048  # Rows that stay in the cache between two dense products.
 
@@ -48,7 +47,7 @@ class Subspace:
             self.roof = min(self.values[0] + self.residuals[0], operator.ceiling)
             self.floor = -self.roof
         else:
-            self.floor, self.roof = _spectral_bounds(operator, rng, dtype)
+            self.floor, self.roof = spectral_bounds(operator, rng, dtype)
             self._start(width, guess)
 
     @property
@@ -167,22 +166,3 @@ class Subspace:
         self.vectors, self.image = newer, older
         self.products += self.degree - 1
         self.project()
-
-
-def _spectral_bounds(operator: Operator, rng: Rng, dtype: Any) -> tuple[float, float]:
-    """The two ends of the spectrum, from a few Lanczos steps and a margin."""
-    current = rng.standard_normal((operator.size, 1), dtype)
-    current /= np.linalg.norm(current)
-    following = np.zeros_like(current)
-    diagonal, beside = [], [0.0]
-    for _ in range(_LANCZOS_STEPS):
-        operator.apply(current, following, keep=-beside[-1])
-        diagonal.append(float(np.vdot(current, following)))
-        following -= diagonal[-1] * current
-        beside.append(float(np.linalg.norm(following)))
-        if beside[-1] <= 1e-5 * max(*beside, abs(diagonal[0])):
-            break
-        current, following = following / beside[-1], current
-    values, vectors = eigh_tridiagonal(diagonal, beside[1:-1])
-    errors = beside[-1] * abs(vectors[-1]) + 0.01 * (values[-1] - values[0])
-    return values[0] - errors[0], min(values[-1] + errors[-1], operator.ceiling)

@@ -6,7 +6,7 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from nx_spectral_comm.runtime.compiler import kernel
+from nx_spectral_comm.runtime.compiler import kernel, usable_in_kernels
 
 Floats = NDArray[Any]
 Ints = NDArray[Any]
@@ -51,19 +51,24 @@ def compact(labels: Labels) -> Labels:
     return result
 
 
-@kernel
+@usable_in_kernels
 def sort_by_group(labels: Labels, count: int) -> tuple[Ints, Ints]:
     """Return `order, starts`: group g is `order[starts[g]:starts[g + 1]]`."""
     starts = np.zeros(count + 2, np.int64)
+    return _counting_sort(labels, starts), starts[:-1]
+
+
+@kernel
+def _counting_sort(labels: Labels, starts: Ints) -> Ints:
     for label in labels:
         starts[label + 2] += 1
-    for group in range(count):
-        starts[group + 2] += starts[group + 1]
+    for group in range(2, len(starts)):
+        starts[group] += starts[group - 1]
     order = np.empty(len(labels), np.int32)
     for node, label in enumerate(labels):
         order[starts[label + 1]] = node
         starts[label + 1] += 1
-    return order, starts[:-1]
+    return order
 
 
 def groups(labels: Labels) -> Iterator[Ints]:

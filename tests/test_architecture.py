@@ -1,6 +1,7 @@
-"""The direction of imports, and what importing costs."""
+"""The direction of imports, what importing costs, and what kernels return."""
 
 import ast
+import re
 from graphlib import TopologicalSorter
 
 from tests.helpers import ROOT, python
@@ -36,6 +37,18 @@ def test_the_core_imports_no_adapter_or_host():
 def test_there_is_no_cycle():
     modules = imports()
     assert set(TopologicalSorter(modules).static_order()) >= set(modules)
+
+
+def test_no_kernel_returns_arrays_in_a_tuple():
+    """That can crash on Ctrl-C."""
+    returned = {
+        ast.unparse(node.returns)
+        for path in (ROOT / PACKAGE).rglob("*.py")
+        for node in ast.parse(path.read_text()).body
+        if {"kernel", "in_place_kernel"} & {*map(ast.unparse, getattr(node, "decorator_list", []))}
+    }
+    others = returned - {"None", "Floats", "Ints", "Labels"}
+    assert set(re.findall(r"\w+", " ".join(others))) == {"tuple", "bool", "int", "float"}
 
 
 def loaded_by(code):

@@ -69,6 +69,26 @@ def test_ctrl_c_ends_a_run_that_would_take_hours():
 
 
 @posix_only
+def test_an_interruption_at_any_moment_arrives_as_itself():
+    code = """
+        import contextlib, signal, time, nx_spectral_comm as nsc
+        from benchmarks.networks import planted
+        signal.signal(signal.SIGALRM, signal.default_int_handler)
+        A = planted(3000, 10, 8, 0.3)[0]
+        for method in nsc.leiden, nsc.louvain, nsc.bethe_hessian, nsc.leading_eigenvector:
+            first = method(A).labels
+            for moment in range(1, 60):
+                with contextlib.suppress(KeyboardInterrupt):
+                    signal.setitimer(signal.ITIMER_REAL, moment / 4000)
+                    while signal.getitimer(signal.ITIMER_REAL)[0]:
+                        method(A)
+                    time.sleep(0.01)
+            print(all(method(A).labels == first))
+    """
+    assert python(code=code).split().count("True") == 4
+
+
+@posix_only
 def test_no_writable_cache(tmp_path):
     """Files stand where the cache folders would go, which stops even a superuser."""
     package = tmp_path / "nx_spectral_comm"

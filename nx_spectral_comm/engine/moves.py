@@ -5,7 +5,7 @@ import numpy as np
 from nx_spectral_comm.arrays import Floats, Ints, Labels, compact, sort_by_group
 from nx_spectral_comm.engine.network import Network
 from nx_spectral_comm.graphs.matrix import SparseMatrix
-from nx_spectral_comm.runtime.compiler import ONE_IF, inlined, kernel
+from nx_spectral_comm.runtime.compiler import ONE_IF, inlined, kernel, usable_in_kernels
 from nx_spectral_comm.runtime.compiler import unsigned as _u
 from nx_spectral_comm.runtime.hints import CACHED_NODES, prefetch
 
@@ -223,14 +223,22 @@ def _is_well_connected(
     return bool(outward >= _expected(totals, part, group_totals, group) - own)
 
 
-@kernel
+@usable_in_kernels
 def contract_groups(network: Network, labels: Labels, count: int) -> Network:
     """The network whose nodes are the `count` groups of `labels`."""
-    (indptr, indices, weights), mass = network
-    order, starts = sort_by_group(labels, count)
+    room = min(len(network.matrix.indices), count * count) + 1
     bounds, totals = np.zeros(count + 1, np.int64), np.zeros((count, 2))
-    room = min(len(indices), count * count) + 1
     columns, sums = np.empty(room, np.int32), np.empty(room, np.float32)
+    end = _contract(network, labels, SparseMatrix(bounds, columns, sums), totals)
+    return Network(SparseMatrix(bounds, columns[:end], sums[:end]), totals)
+
+
+@kernel
+def _contract(network: Network, labels: Labels, out: SparseMatrix, totals: Floats) -> int:
+    """Fill in the groups' matrix and masses, and return the number of entries."""
+    (indptr, indices, weights), mass = network
+    (bounds, columns, sums), count = out, len(totals)
+    order, starts = sort_by_group(labels, count)
     table, touched = np.zeros((count, 1)), np.empty(count + 1, np.int32)
     links, end = table[:, 0], 0
     for row in range(count):
@@ -248,7 +256,7 @@ def contract_groups(network: Network, labels: Labels, count: int) -> Network:
             links[group] = 0
         end, links[row] = end + found, 0
         bounds[row + 1] = end
-    return Network(SparseMatrix(bounds, columns[:end], sums[:end]), totals)
+    return end
 
 
 @inlined
@@ -259,14 +267,14 @@ def _count(labels: Labels) -> int:
     return count
 
 
-@kernel
-def leiden_cycle(
-    network: Network, labels: Labels, seed: int, keep_count: bool, noise: Floats, descend: bool
-) -> tuple[Labels, list[Labels]]:
-    """Go up by Leiden's three steps, and with `descend` move nodes on the way down too.
+@inlined
+def _ascend(
+    network: Network, labels: Labels, seed: int, keep_count: bool, noise: Floats
+) -> tuple[list[Network], list[Labels]]:
+    """Go up by Leiden's three steps.
 
-    Returns the partition, and the way up: by turns, the groups of a level's nodes and their nodes
-    in the next level.
+    Returns the networks left behind, and the way up: by turns, the groups of a level's nodes and
+    their nodes in the next level.
     """
     networks, way_up = [], []
     while True:
@@ -286,6 +294,16 @@ def leiden_cycle(
         for node, part in enumerate(parts):
             above[part] = labels[node]
         network, labels = contract_groups(network, parts, len(above)), above
+    return networks, way_up
+
+
+@kernel
+def leiden_cycle(
+    network: Network, labels: Labels, seed: int, keep_count: bool, descend: bool
+) -> Labels:
+    """Go up the levels, and with `descend` move nodes on the way down too."""
+    networks, way_up = _ascend(network, labels, seed, keep_count, np.empty(0))
+    labels = way_up[-1]
     for level in range(len(networks) - 1, -1, -1):
         network, parts = networks[level], way_up[2 * level + 1]
         above, labels = labels, np.empty(len(parts), np.int32)
@@ -294,4 +312,17 @@ def leiden_cycle(
             labels[node], order[node] = above[part], node
         if descend:
             move_nodes(network, labels, order, keep_count)
-    return compact(labels), way_up
+    return compact(labels)
+
+
+@kernel
+def leiden_ascent(network: Network, labels: Labels, seed: int, noise: Floats) -> Labels:
+    """The partition at each level on the way up, as the rows of a table."""
+    networks, way_up = _ascend(network, labels, seed, False, noise)
+    table = np.empty((len(networks) + 1, len(labels)), np.int32)
+    for node in range(len(labels)):
+        table[0, node], part = way_up[0][node], node
+        for level in range(1, len(table)):
+            part = way_up[2 * level - 1][part]
+            table[level, node] = way_up[2 * level][part]
+    return table

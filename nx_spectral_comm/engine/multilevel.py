@@ -1,15 +1,21 @@
 """Louvain's and Leiden's passes from single nodes up to ever larger groups."""
 
 from collections.abc import Iterator
+from functools import partial
 
 import numpy as np
 
-from nx_spectral_comm.arrays import Floats, Ints, Labels, Rng, group_count, singletons
-from nx_spectral_comm.engine.moves import contract_groups, leiden_cycle, move_nodes, visiting_order
+from nx_spectral_comm.arrays import Ints, Labels, Rng, group_count, singletons
+from nx_spectral_comm.engine.moves import (
+    contract_groups,
+    leiden_ascent,
+    leiden_cycle,
+    move_nodes,
+    visiting_order,
+)
 from nx_spectral_comm.engine.network import Network
 from nx_spectral_comm.runtime.threads import interruptible
 
-_NO_NOISE = np.empty(0)
 #: In Q. Where structure is weak, hundreds of passes gain less, and the next level makes it up.
 _WORTH_A_PASS = 3e-5
 
@@ -68,32 +74,20 @@ def louvain_levels(network: Network, rng: Rng) -> Iterator[tuple[Labels, float]]
         network = contract(network, labels)
 
 
-def _cycle(
-    network: Network, labels: Labels, rng: Rng, keep_count: bool, noise: Floats, descend: bool
-) -> tuple[Labels, list[Labels]]:
-    seed = _seed(rng)
-    return interruptible(
-        lambda: leiden_cycle(network, labels, seed, keep_count, noise, descend), 10 * network.work
-    )
-
-
 def leiden_pass(
     network: Network, labels: Labels, rng: Rng, keep_count: bool = False, descend: bool = True
 ) -> Labels:
     """A Leiden iteration, which never loses quality. To `descend` adds moves on the way down."""
-    return _cycle(network, labels, rng, keep_count, _NO_NOISE, descend)[0]
+    cycle = partial(leiden_cycle, network, labels, _seed(rng), keep_count, descend)
+    return interruptible(cycle, 10 * network.work)
 
 
 def leiden_levels(network: Network, rng: Rng, theta: float) -> Iterator[Labels]:
     """The partition after each level of a first Leiden iteration, with randomness `theta`."""
     # Adding Gumbel noise and taking the best is drawing in proportion to exp(gain / theta).
-    noise = rng.gumbel(0, theta, min(network.work, 4099)) if theta else _NO_NOISE
-    membership = singletons(network.size)
-    _, way_up = _cycle(network, membership, rng, False, noise, False)
-    yield way_up[0]
-    for parts, labels in zip(way_up[1::2], way_up[2::2]):
-        membership = parts[membership]
-        yield labels[membership]
+    noise = rng.gumbel(0, theta, min(network.work, 4099)) if theta else np.empty(0)
+    ascent = partial(leiden_ascent, network, singletons(network.size), _seed(rng), noise)
+    yield from interruptible(ascent, 10 * network.work)
 
 
 def connected(network: Network, labels: Labels) -> Labels:

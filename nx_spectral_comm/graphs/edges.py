@@ -32,8 +32,10 @@ def from_positions(
         weights = checked_weights(weights, lambda e: (nodes[sources[e]], nodes[targets[e]]))
     ends = [for_kernels(end, np.int32) for end in (sources, targets)]
     weights = for_kernels(weights, np.float64)
-    *arrays, loops = interruptible(lambda: _assemble(ends[0], ends[1], weights, size), len(weights))
-    graph = Graph(SparseMatrix(*arrays), nodes, loops)
+    room, loops = 2 * len(weights), np.zeros(size)
+    out = SparseMatrix(np.zeros(size + 1, np.int64), np.empty(room, np.int32), np.empty(room))
+    interruptible(lambda: _assemble(ends[0], ends[1], weights, out, loops), len(weights))
+    graph = Graph(out.trimmed(), nodes, loops)
     if not directed:
         return graph
     return replace(graph, out_share=ratio(np.bincount(sources, weights, size), graph.degrees()))
@@ -110,11 +112,10 @@ def from_edges(
 
 @kernel
 def _assemble(
-    sources: Ints, targets: Ints, weights: Floats, size: int
-) -> tuple[Ints, Ints, Floats, Floats]:
-    """Symmetric CSR arrays, sorted and with repeated edges summed, and the self-loops."""
-    loops = np.zeros(size)
-    indptr = np.zeros(size + 1, np.int64)
+    sources: Ints, targets: Ints, weights: Floats, out: SparseMatrix, loops: Floats
+) -> None:
+    """Fill in a symmetric matrix, sorted and with repeated edges summed, and the self-loops."""
+    (indptr, indices, data), size = out, len(loops)
     for u, v, weight in zip(sources, targets, weights):
         if u == v:
             loops[u] += weight
@@ -134,7 +135,6 @@ def _assemble(
 
     # Transposing a symmetric matrix sorts its rows.
     cursor = indptr.copy()
-    indices, data = np.empty(indptr[size], np.int32), np.empty(indptr[size])
     for node in range(size):
         for entry in range(indptr[node], indptr[node + 1]):
             other = unsorted[entry]
@@ -151,4 +151,3 @@ def _assemble(
                 indices[end], data[end] = indices[entry], data[entry]
                 end += 1
     indptr[size] = end
-    return indptr, indices[:end], data[:end], loops

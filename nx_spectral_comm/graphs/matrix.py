@@ -79,6 +79,11 @@ class SparseMatrix(NamedTuple):
         kinds = (csr.indptr, np.int64), (csr.indices, np.int32), (csr.data, np.float64)
         return cls(*(for_kernels(array, dtype) for array, dtype in kinds))
 
+    def trimmed(self) -> Self:
+        """Without the room that was left over after the last row."""
+        end = self.indptr[-1]
+        return type(self)(self.indptr, self.indices[:end], self.data[:end])
+
     def to_scipy(self) -> Any:
         indptr = self.indptr.astype(np.int32) if self.nnz < 2**31 else self.indptr
         return sp.csr_array((self.data, self.indices, indptr), shape=(self.size, self.size))
@@ -122,7 +127,8 @@ class SparseMatrix(NamedTuple):
 
     def search(self, labels: Labels) -> tuple[Labels, Labels]:
         """Each node's component and breadth-first depth, within its group if `labels` has any."""
-        return interruptible(lambda: _breadth_first(self, labels), self.nnz)
+        depth = np.empty(self.size, np.int32)
+        return interruptible(lambda: _breadth_first(self, labels, depth), self.nnz), depth
 
     def map_weights(self, function: Callable[[Floats], Floats]) -> Self:
         return type(self)(self.indptr, self.indices, function(self.data))
@@ -138,8 +144,14 @@ class SparseMatrix(NamedTuple):
         rank[order] = np.arange(self.size, dtype=np.int32)
         for group in wanted:
             members = order[starts[group] : starts[group + 1]]
-            whole = len(members) == self.size
-            yield members, self if whole else type(self)(*_induced(self, members, rank))
+            yield members, self if len(members) == self.size else self._induced(members, rank)
+
+    def _induced(self, members: Ints, rank: Ints) -> Self:
+        room = _entries_of(self.indptr, members) + 1
+        indptr = np.zeros(len(members) + 1, np.int64)
+        part = type(self)(indptr, np.empty(room, np.int32), np.empty(room, self.data.dtype))
+        _fill_induced(self, members, rank, part)
+        return part.trimmed()
 
     def multiply(
         self, block: Floats, out: Floats, factor: float, diagonal: Floats, keep: float
@@ -182,11 +194,10 @@ def _scale_rows(matrix: SparseMatrix, scale: Floats, start: int, stop: int, out:
 
 
 @kernel
-def _breadth_first(matrix: SparseMatrix, labels: Labels) -> tuple[Labels, Labels]:
+def _breadth_first(matrix: SparseMatrix, labels: Labels, depth: Labels) -> Labels:
     indptr, indices, _ = matrix
     size = len(indptr) - 1
     component = np.empty(size, np.int32)
-    depth = np.empty(size, np.int32)
     queue = np.empty(size, np.int32)
     seen = np.zeros(size, np.bool_)
     count = head = tail = 0
@@ -209,25 +220,25 @@ def _breadth_first(matrix: SparseMatrix, labels: Labels) -> tuple[Labels, Labels
                     queue[tail] = other
                     tail += 1
         count += 1
-    return component, depth
+    return component
 
 
 @kernel
-def _induced(matrix: SparseMatrix, members: Ints, rank: Ints) -> tuple[Ints, Ints, Floats]:
-    """The submatrix of `members`, whose ranks are consecutive."""
+def _entries_of(indptr: Ints, rows: Ints) -> int:
+    total = 0
+    for row in rows:
+        total += indptr[row + 1] - indptr[row]
+    return total
+
+
+@kernel
+def _fill_induced(matrix: SparseMatrix, members: Ints, rank: Ints, part: SparseMatrix) -> None:
+    """Make `part` the submatrix of `members`, whose ranks are consecutive."""
     indptr, indices, data = matrix
-    first, size = rank[members[0]], len(members)
-    room = 1
-    for node in members:
-        room += indptr[node + 1] - indptr[node]
-    new_indptr = np.zeros(size + 1, np.int64)
-    new_indices = np.empty(room, np.int32)
-    new_data = np.empty(room, data.dtype)
-    end = 0
+    first, size, end = rank[members[0]], len(members), 0
     for row, node in enumerate(members):
         for entry in range(indptr[node], indptr[node + 1]):
             column = rank[indices[entry]] - first
-            new_indices[end], new_data[end] = column, data[entry]
+            part.indices[end], part.data[end] = column, data[entry]
             end += (column >= 0) & (column < size)
-        new_indptr[row + 1] = end
-    return new_indptr, new_indices[:end], new_data[:end]
+        part.indptr[row + 1] = end

@@ -74,7 +74,8 @@ def agglomerate(rows: Rows, rule: int, mass: Floats | None = None) -> Merges:
 def spanning_forest(rows: Rows) -> Merges:
     """Single linkage: the edges of a maximum spanning forest, best first."""
     size = len(rows.ends)
-    score, source = interruptible(lambda: _prim(rows, _tournament(size)), len(rows.values))
+    score = np.zeros(size)
+    source = interruptible(lambda: _prim(rows, _tournament(size), score), len(rows.values))
     reached = np.flatnonzero(source >= 0)
     reached = reached[np.argsort(-score[reached], kind="stable")]
     return Merges(np.column_stack([source[reached], reached]).astype(np.int32), score[reached])
@@ -263,9 +264,10 @@ def _store(rows: Rows, forest: _Forest, cluster: int, row: _OpenRow, found: int)
 
 
 @kernel
-def _prim(rows: Rows, tournament: Ints) -> tuple[Floats, Ints]:
+def _prim(rows: Rows, tournament: Ints, score: Floats) -> Ints:
+    """Return the node from which each is reached, and fill in the `score` of that edge."""
     size = len(rows.ends)
-    waiting, score, source = np.zeros(size), np.zeros(size), np.full(size, -1, np.int32)
+    waiting, source = np.zeros(size), np.full(size, -1, np.int32)
     for _ in range(size):
         node = tournament[1]
         score[node] = waiting[node]
@@ -275,4 +277,4 @@ def _prim(rows: Rows, tournament: Ints) -> tuple[Floats, Ints]:
             if 0 <= waiting[other] < rows.values[entry]:
                 source[other] = node
                 _rescore(tournament, waiting, other, rows.values[entry])
-    return score, source
+    return source

@@ -10,15 +10,17 @@ from nx_spectral_comm.runtime.threads import interruptible
 
 def dense_average_linkage(similarity: Floats) -> Merges:
     """All n - 1 merges of a symmetric matrix, which is used up."""
-    pairs, scores = interruptible(lambda: _chain(similarity), similarity.size)
+    scores = np.empty(len(similarity) - 1)
+    pairs = interruptible(lambda: _chain(similarity, scores), similarity.size)
     order = np.argsort(-scores, kind="stable")
     return Merges(pairs[order], scores[order])
 
 
 @kernel
-def _chain(similarity: Floats) -> tuple[Ints, Floats]:
+def _chain(similarity: Floats, scores: Floats) -> Ints:
+    """Return the pairs merged, and fill in their `scores`."""
     size = len(similarity)
-    pairs, scores = np.empty((size - 1, 2), np.int32), np.empty(size - 1)
+    pairs = np.empty((size - 1, 2), np.int32)
     members, live, chain = np.ones(size), np.empty(size, np.int32), np.empty(size, np.int32)
     for node in range(size):
         live[node] = node
@@ -48,4 +50,4 @@ def _chain(similarity: Floats) -> tuple[Ints, Floats]:
             similarity[previous, unsigned(other)] = similarity[unsigned(other), previous] = mean
             live[kept] = other
             kept += other != last
-    return pairs, scores
+    return pairs

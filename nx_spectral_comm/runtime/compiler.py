@@ -7,6 +7,7 @@ from typing import Any, TypeVar, cast
 import numba
 import numpy as np
 from numba.core import event
+from numba.extending import register_jitable
 
 F = TypeVar("F", bound=Callable[..., Any])
 
@@ -18,7 +19,11 @@ ONE_IF = np.array([0.0, 1.0])
 
 
 def kernel(function: F, **options: Any) -> F:
-    """Compile `function` on its first call, release the GIL in it, and cache it on disk."""
+    """Compile `function` on its first call, release the GIL in it, and cache it on disk.
+
+    It may return numbers or one array, and fills any other arrays in place: Ctrl-C while numba
+    packs arrays into a tuple can crash the interpreter.
+    """
     options |= {"nogil": True, "error_model": "numpy", "no_cfunc_wrapper": True}
     try:
         return cast(F, numba.njit(cache=True, **options)(function))
@@ -34,6 +39,11 @@ def in_place_kernel(function: F) -> F:
 def inlined(function: F) -> F:
     """Compile a helper into the kernels that call it. Keep it in their file, for the cache."""
     return cast(F, numba.njit(inline="always", error_model="numpy")(function))
+
+
+def usable_in_kernels(function: F) -> F:
+    """Leave `function` as Python, but let kernels call a compiled copy."""
+    return cast(F, register_jitable(function))
 
 
 class _CompilationNotice(event.Listener):  # type: ignore[misc]

@@ -19,10 +19,11 @@ class Messages:
 
     def sweep(self, affinity: Floats, between: float, shares: Floats) -> tuple[Floats, float]:
         """Update every node in turn; return each group's inside weight and the mean change."""
-        state = self.values, self.beliefs, self.volumes
+        inside = np.zeros(len(affinity))
+        state = self.values, self.beliefs, self.volumes, inside
         cost = between * (affinity - 1) / self.degrees.sum()
         graph, model = (self.matrix, self.mirrors, self.degrees), (affinity, cost, np.log(shares))
-        return interruptible(lambda: _sweep(*graph, state, *model), 4 * self.values.size)
+        return inside, interruptible(lambda: _sweep(*graph, state, *model), 4 * self.values.size)
 
 
 @kernel
@@ -41,15 +42,15 @@ def _sweep(
     matrix: SparseMatrix,
     mirrors: Ints,
     degrees: Floats,
-    state: tuple[Floats, Floats, Floats],
+    state: tuple[Floats, Floats, Floats, Floats],
     affinity: Floats,
     cost: Floats,
     log_shares: Floats,
-) -> tuple[Floats, float]:
+) -> float:
     indptr, _, weights = matrix
-    messages, beliefs, volumes = state
+    messages, beliefs, volumes, inside = state
     k = len(affinity)
-    inside, odds, logs, cavity = np.zeros(k), np.empty(k), np.empty(k), np.empty(k)
+    odds, logs, cavity = np.empty(k), np.empty(k), np.empty(k)
     boost, boosted_weight = np.empty(k), -1.0
     change = 0.0
     for node in range(len(beliefs)):
@@ -86,7 +87,7 @@ def _sweep(
                 change += _normalise(odds, logs, beliefs[node])
         for group in range(k):
             volumes[group] += degrees[node] * beliefs[node, group]
-    return inside, change / len(beliefs)
+    return change / len(beliefs)
 
 
 @inlined

@@ -103,10 +103,13 @@ class Search:
                 trial(k)
         return max(self.tried.values(), key=lambda trial: trial.modularity)
 
+    def can_skip_tuning(self, k: int | None) -> bool:
+        return self.work > _LARGE and k is not None
+
     def tune(self, best: Trial, k: int | None) -> Labels:
         """Hand over to the modularity engine, unless restarts agree on a large graph."""
         assert isinstance(self.matrix, SparseMatrix)
-        is_settled = best.is_confirmed and self.work > _LARGE and k is not None
+        is_settled = best.is_confirmed and self.can_skip_tuning(k)
         # Small bipartite graphs have many near-best partitions, and searching them is cheap.
         is_thorough = self.sides is not None and k is None and self.work < _SMALL
         effort = 0 if k == 1 else self.effort * (4 if is_thorough else 1) - is_settled

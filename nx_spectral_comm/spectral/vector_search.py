@@ -39,7 +39,10 @@ class VectorSearch(Search):
         def trial(k: int) -> Trial:
             return self.restart(start, k, 2 * self.effort, refine)
 
-        return self.tune(trial(k) if k else self.sweep(trial, most, finely=False), k)
+        best = trial(k) if k else self.sweep(trial, most, finely=False)
+        if self.can_skip_tuning(k) and not best.is_confirmed:  # More starts cost far less than it.
+            best = trial(most)
+        return self.tune(best, k)
 
     def _vectors(self, rank: int, refine: bool) -> Floats:
         if not self.matrix.nnz:

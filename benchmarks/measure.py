@@ -16,6 +16,8 @@ import numpy as np
 import pandas as pd
 import scipy.sparse as sp
 
+_M_TRIM_THRESHOLD, _M_MMAP_THRESHOLD = -1, -3  # From glibc's malloc.h.
+
 
 class Run(NamedTuple):
     result: Any
@@ -65,6 +67,18 @@ def limited(call: Callable[[], Any], seconds: float) -> Run:
     child.kill()
     child.join()
     return run
+
+
+def fresh_memory(call: Callable[[], Any], rehearsal: Callable[[], Any]) -> float:
+    """Peak MiB in a child whose threads keep no freed memory, which would hide small needs."""
+
+    def peak() -> float:
+        for threshold in _M_TRIM_THRESHOLD, _M_MMAP_THRESHOLD:
+            ctypes.CDLL("libc.so.6").mallopt(threshold, 2**17)
+        rehearsal()
+        return measure(call).mebibytes
+
+    return float(limited(peak, 600).result)
 
 
 def geometric_mean(values: Iterable[float]) -> float:

@@ -9,7 +9,7 @@ import numpy as np
 from sklearn.metrics import adjusted_mutual_info_score as ami
 
 import nx_spectral_comm as nsc
-from benchmarks.measure import Run, markdown, measure, timed
+from benchmarks.measure import fresh_memory, markdown, measure, timed
 from benchmarks.networks import largest_component, planted, planted_bipartite
 from nx_spectral_comm.graphs.products import empty_block
 from nx_spectral_comm.runtime.threads import each
@@ -30,14 +30,13 @@ def _one_mode(edges: int) -> tuple[Any, Any]:
     return largest_component(*planted(edges // 8, 20, 16, 0.35, tail=2))
 
 
-def _best_of(repeats: int, call: Callable[[], Any]) -> Run:
-    return min((measure(call) for _ in range(repeats)), key=lambda run: run.seconds)
-
-
 def _growth(
-    name: str, method: Callable[[Any], Any], inputs: list[tuple[Any, Any]], repeats: int = 2
+    name: str, method: Callable[[Any], Any], inputs: list[tuple[Any, Any]], repeats: int = 3
 ) -> dict[str, Any]:
-    small, large = (_best_of(repeats, partial(method, matrix)) for matrix, _ in inputs)
+    calls = [partial(method, matrix) for matrix, _ in inputs]
+    small, large = (
+        timed(call, repeats)._replace(mebibytes=fresh_memory(call, calls[0])) for call in calls
+    )
     labels = getattr(large.result, "labels", None)
     return {
         "method": name,
@@ -94,8 +93,8 @@ def run() -> Iterator[str]:
     ]
     yield (
         "## From 1 to 10 million edges\n\nDegree 16, heavy tails, 20 groups (12 if bipartite). k "
-        "is given, but not to `leading_eigenvector`, `louvain` or `leiden`. Each is the "
-        "quicker of two runs."
+        "is given, but not to `leading_eigenvector`, `louvain` or `leiden`. Each time is "
+        "the quickest of three runs."
     )
     yield markdown(rows)
 

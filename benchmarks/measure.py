@@ -76,6 +76,7 @@ def fresh_memory(call: Callable[[], Any], rehearsal: Callable[[], Any]) -> float
         for threshold in _M_TRIM_THRESHOLD, _M_MMAP_THRESHOLD:
             ctypes.CDLL("libc.so.6").mallopt(threshold, 2**17)
         rehearsal()
+        gc.collect()
         return measure(call).mebibytes
 
     return float(limited(peak, 600).result)

@@ -191,13 +191,8 @@ def _best_offer(
     forest: _Forest, rule: int, cluster: int, row: _OpenRow, rival: float
 ) -> tuple[int, float]:
     """The best partner that scores above `rival`, or -1. Growth only lowers an offer."""
-    table, mass, sums, offers, auction = (
-        forest.table,
-        forest.mass,
-        row.sums,
-        row.offers,
-        row.auction,
-    )
+    table, _, mass, _, _ = forest
+    sums, _, _, offers, auction = row
     while offers[auction[1]] > rival:
         other = signed(auction[1])
         value = _pair_score(table, mass, rule, cluster, other, sums[other])

@@ -40,8 +40,8 @@ class VectorSearch(Search):
             return self.restart(start, k, 2 * self.effort, refine)
 
         best = trial(k) if k else self.sweep(trial, most, finely=False)
-        if self.can_skip_tuning(k) and not best.is_confirmed:  # More starts cost far less than it.
-            best = trial(most)
+        if k and self.can_skip_tuning(k) and not best.is_confirmed:
+            best = trial(k)  # More starts cost far less than the tuning.
         return self.tune(best, k)
 
     def _vectors(self, rank: int, refine: bool) -> Floats:
